@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -152,5 +153,5 @@ def _remove(folder: Path) -> None:
 def _check(command: Sequence[str]) -> None:
     done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True)
     if done.returncode != 0:
-        lines = (done.stderr or done.stdout).strip().splitlines()
-        raise SetupError(f"cannot be installed: {' '.join(lines[-2:])}")
+        print(done.stdout, done.stderr, sep="", file=sys.stderr)
+        raise SetupError(f"`{shlex.join(command)}` failed")
