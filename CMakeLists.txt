@@ -1,0 +1,56 @@
+cmake_minimum_required(VERSION 3.22)
+project(sabot VERSION 0.1.0 LANGUAGES C CXX)
+
+option(SABOT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(SABOT_WERROR "Treat compiler warnings as errors" OFF)
+option(SABOT_TESTS "Build the unit tests" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+if(SABOT_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -g -O1)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET glib-2.0>=2.72 jansson>=2.13 sqlite3 yaml-0.1)
+find_path(TOML_INCLUDE toml++/toml.h REQUIRED)
+include(cmake/TreeSitter.cmake)
+include(cmake/Embed.cmake)
+
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c src/*.cpp)
+list(FILTER core_sources EXCLUDE REGEX "/src/cli/main\\.c$")
+if(APPLE)
+  list(FILTER core_sources EXCLUDE REGEX "_linux\\.c$")
+else()
+  list(FILTER core_sources EXCLUDE REGEX "_macos\\.c$")
+endif()
+
+file(GLOB_RECURSE embedded_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+     languages/*.yaml agents/*.py agents/*.txt agents/*METADATA)
+embed_files(${PROJECT_BINARY_DIR}/embedded_files.c ${embedded_files})
+
+add_library(core STATIC ${core_sources} ${PROJECT_BINARY_DIR}/embedded_files.c)
+target_include_directories(core PUBLIC src)
+target_include_directories(core SYSTEM PRIVATE ${TOML_INCLUDE})
+target_compile_definitions(core PUBLIC _GNU_SOURCE SABOT_VERSION="${PROJECT_VERSION}")
+target_compile_options(core PUBLIC -Wall -Wextra $<$<BOOL:${SABOT_WERROR}>:-Werror>)
+target_link_libraries(core PUBLIC PkgConfig::LIBRARIES tree_sitter m)
+
+add_executable(sabot src/cli/main.c)
+target_link_libraries(sabot PRIVATE core)
+if(NOT APPLE AND NOT SABOT_SANITIZE)
+  # sabot starts itself once for each test command, and loading libstdc++ doubles that cost.
+  target_link_options(sabot PRIVATE -static-libstdc++ -static-libgcc)
+endif()
+
+if(SABOT_TESTS)
+  file(GLOB unit_sources CONFIGURE_DEPENDS tests/unit/*.c)
+  add_executable(unit-tests ${unit_sources})
+  target_link_libraries(unit-tests PRIVATE core)
+endif()

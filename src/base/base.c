@@ -1,0 +1,58 @@
+#include "base/base.h"
+
+#include <errno.h>
+
+bool fail(GError **error, Fault fault, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_propagate_error(error, g_error_new_valist(SABOT_ERROR, fault, format, arguments));
+    va_end(arguments);
+    return false;
+}
+
+bool fail_errno(GError **error, const char *format, ...)
+{
+    const char *cause = g_strerror(errno);
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *action = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return fail(error, FAULT_INTERNAL, "%s: %s", action, cause);
+}
+
+const char *json_text_at(const json_t *object, const char *key)
+{
+    return json_string_value(json_object_get(object, key));
+}
+
+gint64 json_integer_at(const json_t *object, const char *key)
+{
+    return json_integer_value(json_object_get(object, key));
+}
+
+double json_number_at(const json_t *object, const char *key)
+{
+    return json_number_value(json_object_get(object, key));
+}
+
+bool json_flag_at(const json_t *object, const char *key)
+{
+    return json_is_true(json_object_get(object, key));
+}
+
+json_t *json_from_strings(char *const *strings)
+{
+    json_t *array = json_array();
+    FOR_EACH_STRING (string, strings)
+        json_array_append_new(array, json_string(string));
+    return array;
+}
+
+GStrv json_to_strings(const json_t *array)
+{
+    GStrv strings = g_new0(char *, json_array_size(array) + 1);
+    for (size_t i = 0; i < json_array_size(array); i++)
+        strings[i] = g_strdup(json_string_value(json_array_get(array, i)));
+    return strings;
+}

@@ -1,0 +1,59 @@
+/* What every module uses: errors, loops over GLib's containers, and JSON. */
+#pragma once
+
+#include <glib.h>
+#include <jansson.h>
+#include <stdbool.h>
+#include <string.h>
+
+/* The codes of SABOT_ERROR, which are also the program's exit statuses. */
+typedef enum {
+    FAULT_GATE = 1,
+    FAULT_USAGE = 2,
+    FAULT_BASELINE = 3,
+    FAULT_INTERNAL = 4,
+    FAULT_INTERRUPTED = 130,
+} Fault;
+
+#define SABOT_ERROR (g_quark_from_static_string("sabot"))
+
+/* Both set `error` and return false. fail_errno appends the text of errno. */
+bool fail(GError **error, Fault fault, const char *format, ...) G_GNUC_PRINTF(3, 4);
+bool fail_errno(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and declared names. */
+#define FOR_EACH(Type, item, array)                                                                \
+    for (Type *item = NULL, **item##_at = (Type **)(array)->pdata;                                 \
+         item##_at && item##_at < (Type **)(array)->pdata + (array)->len &&                        \
+         (item = *item##_at, true);                                                                \
+         item##_at++)
+
+/* `strings` ends with NULL, or is NULL. */
+#define FOR_EACH_STRING(item, strings)                                                             \
+    for (const char *item = NULL, *const *item##_at = (const char *const *)(strings);              \
+         item##_at && (item = *item##_at); item##_at++)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+#define MEBIBYTE ((gint64)1 << 20)
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
+
+static inline bool same(const char *a, const char *b)
+{
+    return g_strcmp0(a, b) == 0;
+}
+
+static inline double seconds_now(void)
+{
+    return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
+}
+
+/* Members of a JSON object; NULL, 0 or false where one is absent or of another type. */
+const char *json_text_at(const json_t *object, const char *key);
+gint64 json_integer_at(const json_t *object, const char *key);
+double json_number_at(const json_t *object, const char *key);
+bool json_flag_at(const json_t *object, const char *key);
+
+json_t *json_from_strings(char *const *strings);
+GStrv json_to_strings(const json_t *array);

@@ -1,0 +1,77 @@
+#include "base/files.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+const char *path_below(const char *folder, const char *path)
+{
+    size_t length = same(folder, "/") ? 0 : strlen(folder);
+    if (strncmp(folder, path, length) != 0)
+        return NULL;
+    if (path[length] == '/')
+        return path + length + 1;
+    return path[length] == '\0' ? path + length : NULL;
+}
+
+char *path_resolve(const char *path)
+{
+    return realpath(path, NULL);
+}
+
+bool path_has(const char *folder, const char *name)
+{
+    g_autofree char *path = path_join(folder, name);
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+bool path_has_folder(const char *folder, const char *name)
+{
+    g_autofree char *path = path_join(folder, name);
+    return g_file_test(path, G_FILE_TEST_IS_DIR);
+}
+
+static int compare_names(gconstpointer a, gconstpointer b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+GStrv folder_list(const char *folder)
+{
+    GPtrArray *names = g_ptr_array_new();
+    g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
+    for (const char *name; dir && (name = g_dir_read_name(dir));)
+        g_ptr_array_add(names, g_strdup(name));
+    g_ptr_array_sort(names, compare_names);
+    g_ptr_array_add(names, NULL);
+    return (GStrv)g_ptr_array_free(names, FALSE);
+}
+
+bool folder_make(const char *folder, GError **error)
+{
+    return g_mkdir_with_parents(folder, 0777) == 0 || fail_errno(error, "cannot make %s", folder);
+}
+
+bool file_write(const char *path, const char *text, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    return folder_make(folder, error) &&
+           g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, error);
+}
+
+bool tree_remove(const char *path)
+{
+    struct stat status;
+    if (lstat(path, &status) != 0)
+        return errno == ENOENT;
+    if (!S_ISDIR(status.st_mode))
+        return unlink(path) == 0;
+    chmod(path, S_IRWXU);
+    g_auto(GStrv) names = folder_list(path);
+    FOR_EACH_STRING (name, names) {
+        g_autofree char *child = path_join(path, name);
+        tree_remove(child);
+    }
+    return rmdir(path) == 0;
+}

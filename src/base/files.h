@@ -1,0 +1,26 @@
+/* Paths and folders. */
+#pragma once
+
+#include "base/base.h"
+
+#define path_join(...) g_build_filename(__VA_ARGS__, NULL)
+
+/* What follows `folder` in `path` ("" for the folder itself), or NULL if it lies outside. */
+const char *path_below(const char *folder, const char *path);
+
+/* A new absolute path without links, or NULL if nothing is there. */
+char *path_resolve(const char *path);
+
+bool path_has(const char *folder, const char *name);
+bool path_has_folder(const char *folder, const char *name);
+
+/* The sorted names in a folder; none if it cannot be read. */
+GStrv folder_list(const char *folder);
+
+bool folder_make(const char *folder, GError **error);
+
+/* Writes a scratch file, and makes its folder. */
+bool file_write(const char *path, const char *text, GError **error);
+
+/* Removes a file or a whole folder, write-protected parts too, and never follows a link. */
+bool tree_remove(const char *path);

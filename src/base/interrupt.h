@@ -1,0 +1,12 @@
+/* Ctrl-C and its kin, as something that any waiting thread can poll for. */
+#pragma once
+
+#include "base/base.h"
+
+bool interrupt_catch_signals(GError **error);
+
+/* Readable once a signal has come; -1 while signals are not caught. */
+int interrupt_descriptor(void);
+
+/* Fails with FAULT_INTERRUPTED once a signal has come. */
+bool interrupt_check(GError **error);

@@ -1,0 +1,89 @@
+#include "base/text.h"
+
+static size_t edit_distance(const char *a, const char *b)
+{
+    size_t length = strlen(b);
+    g_autofree size_t *row = g_new(size_t, length + 1);
+    for (size_t j = 0; j <= length; j++)
+        row[j] = j;
+    for (; *a; a++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 1; j <= length; j++) {
+            size_t replaced = diagonal + (g_ascii_tolower(*a) != b[j - 1]);
+            diagonal = row[j];
+            row[j] = MIN(replaced, MIN(row[j], row[j - 1]) + 1);
+        }
+    }
+    return row[length];
+}
+
+const char *text_nearest(const char *word, const char *const *candidates)
+{
+    const char *nearest = NULL;
+    size_t least = G_MAXSIZE;
+    FOR_EACH_STRING (candidate, candidates) {
+        /* Someone who types "timeout" means "timeout_seconds", however long the rest is. */
+        size_t distance = g_str_has_prefix(candidate, word) ? 1 : edit_distance(word, candidate);
+        if (distance < least) {
+            least = distance;
+            nearest = candidate;
+        }
+    }
+    return nearest;
+}
+
+char *text_printable(const char *text, gssize length)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, length);
+    GString *out = g_string_new(NULL);
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        gunichar c = g_utf8_get_char(at);
+        if (c == '\r' && at[1] == '\n')
+            continue;
+        if (g_unichar_iscntrl(c) && c != '\n' && c != '\t')
+            g_string_append_printf(out, "\\x%02x", c);
+        else
+            g_string_append_unichar(out, c);
+    }
+    return g_string_free(out, FALSE);
+}
+
+char *text_one_line(const char *text, gssize length, int width)
+{
+    g_autofree char *printable = text_printable(text, length);
+    GString *out = g_string_new(NULL);
+    for (const char *at = g_strstrip(printable); *at; at++) {
+        if (!g_ascii_isspace(*at))
+            g_string_append_c(out, *at);
+        else if (!g_ascii_isspace(at[1]))
+            g_string_append_c(out, ' ');
+    }
+    if (g_utf8_strlen(out->str, -1) > width) {
+        g_string_truncate(out, g_utf8_offset_to_pointer(out->str, MAX(width - 3, 0)) - out->str);
+        g_string_append(out, "...");
+    }
+    return g_string_free(out, FALSE);
+}
+
+char *text_duration(double seconds)
+{
+    long whole = (long)seconds;
+    if (seconds < 10)
+        return g_strdup_printf("%ld.%ld s", whole, (long)(seconds * 10) % 10);
+    if (seconds < 60)
+        return g_strdup_printf("%ld s", whole);
+    if (seconds < 3600)
+        return g_strdup_printf("%ld min %ld s", whole / 60, whole % 60);
+    return g_strdup_printf("%ld h %ld min", whole / 3600, whole % 3600 / 60);
+}
+
+char *text_command(char *const *words)
+{
+    GString *out = g_string_new(NULL);
+    FOR_EACH_STRING (word, words) {
+        bool plain = g_regex_match_simple("^[\\w./=:,@%+-]+\\z", word, 0, 0);
+        g_autofree char *shown = plain ? g_strdup(word) : g_shell_quote(word);
+        g_string_append_printf(out, "%s%s", out->len ? " " : "", shown);
+    }
+    return g_string_free(out, FALSE);
+}

@@ -1,0 +1,24 @@
+/* Text for people. Each function that returns `char *` returns a new string. */
+#pragma once
+
+#include "base/base.h"
+
+/* The candidate that takes the fewest keystrokes to reach from `word`. Borrowed. */
+const char *text_nearest(const char *word, const char *const *candidates);
+
+/* Valid UTF-8 without control characters but newline and tab: safe to show on a terminal. */
+char *text_printable(const char *text, gssize length);
+
+/* Printable, on one line, with runs of white space joined, and at most `width` characters. */
+char *text_one_line(const char *text, gssize length, int width);
+
+/* "0.4 s", "12 s", "3 min 5 s", "2 h 10 min" */
+char *text_duration(double seconds);
+
+/* A command line that a shell would split into `words` again. */
+char *text_command(char *const *words);
+
+static inline const char *plural(gint64 count)
+{
+    return count == 1 ? "" : "s";
+}

@@ -1,0 +1,42 @@
+/* The settings of one project: defaults, then sabot.toml, then flags, then what was detected. */
+#pragma once
+
+#include "config/options.h"
+
+#define CONFIG_NAME "sabot.toml"
+#define ORIGIN_DEFAULT "default"
+#define ORIGIN_DETECTED "detected"
+
+typedef struct {
+    char *root; /* the project's folder: absolute, without links */
+    json_t *values[OPTION_COUNT];
+    char *origins[OPTION_COUNT]; /* "sabot.toml:3", "--workers", or an ORIGIN_ */
+} Config;
+
+/* Reads `file`; without one, finds the project around the current folder, and its file. */
+Config *config_load(const char *file, GError **error);
+void config_free(Config *config);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Config, config_free)
+
+/* Checks `value`, which is borrowed, and stores it. */
+bool config_set(Config *config, const char *key, json_t *value, const char *origin, GError **error);
+bool config_set_text(Config *config, const char *key, const char *text, const char *origin,
+                     GError **error);
+
+const char *config_text(const Config *config, OptionId id); /* NULL if empty */
+gint64 config_integer(const Config *config, OptionId id);
+double config_number(const Config *config, OptionId id);
+bool config_flag(const Config *config, OptionId id);
+GStrv config_list(const Config *config, OptionId id);
+GRegex *config_globs(const Config *config, OptionId id);
+
+/* A path from the settings, with `~` expanded and made absolute from the project's root. */
+char *config_path(const Config *config, const char *path);
+
+/* What the user has set, by key. */
+json_t *config_to_json(const Config *config);
+/* Sets what config_to_json() gave. */
+bool config_from_json(Config *config, json_t *settings, const char *origin, GError **error);
+
+/* "key = value" */
+char *config_to_toml(const Config *config, OptionId id);

@@ -1,0 +1,108 @@
+#include "config/options.h"
+
+#include "base/text.h"
+#include "config/toml_shim.h"
+#include "mutate/language.h"
+#include "source/glob.h"
+
+const Option options[] = {
+#define X(symbol, name, ...) {.key = name, __VA_ARGS__},
+    OPTIONS(X)
+#undef X
+};
+
+const Option *option_find(const char *key, GError **error)
+{
+    const char *keys[OPTION_COUNT + 1] = {0};
+    for (const Option *option = options; option < options + OPTION_COUNT; option++) {
+        bool is_member = option->type == TYPE_TABLE && g_str_has_prefix(key, option->key) &&
+                         key[strlen(option->key)] == '.';
+        if (is_member || (same(key, option->key) && option->type != TYPE_TABLE))
+            return option;
+        if (same(key, option->key)) {
+            fail(error, FAULT_USAGE, "'%s' is a table: write %s.NAME = \"value\"", key, key);
+            return NULL;
+        }
+        keys[option - options] = option->key;
+    }
+    const char *last_part = strrchr(key, '.');
+    fail(error, FAULT_USAGE, "unknown key '%s'. Did you mean '%s'?", key,
+         text_nearest(last_part ? last_part + 1 : key, keys));
+    return NULL;
+}
+
+static bool check_choice(const Option *option, const char *word, GStrv choices, GError **error)
+{
+    return g_strv_contains((const char *const *)choices, word) ||
+           fail(error, FAULT_USAGE, "'%s' has no value '%s'. Did you mean '%s'?", option->key, word,
+                text_nearest(word, (const char *const *)choices));
+}
+
+static bool check_text(const Option *option, const json_t *value, GError **error)
+{
+    if (!json_is_string(value))
+        return fail(error, FAULT_USAGE, "'%s' takes text in quotes", option->key);
+    g_auto(GStrv) choices = option->choices ? g_strsplit(option->choices, " ", -1) : NULL;
+    return !choices || check_choice(option, json_string_value(value), choices, error);
+}
+
+static bool check_list(const Option *option, const json_t *value, GError **error)
+{
+    g_auto(GStrv) items = json_to_strings(value);
+    if (!json_is_array(value) || g_strv_length(items) != json_array_size(value))
+        return fail(error, FAULT_USAGE, "'%s' takes a list of texts, such as [\"a\", \"b\"]",
+                    option->key);
+    if (option->type == TYPE_GLOBS) {
+        g_autoptr(GRegex) globs = glob_compile((const char *const *)items, error);
+        return globs != NULL;
+    }
+    g_auto(GStrv) choices = option == &options[OPTION_OPERATORS] ? languages_operators() : NULL;
+    FOR_EACH_STRING (item, choices ? items : NULL) {
+        if (!check_choice(option, item, choices, error))
+            return false;
+    }
+    return true;
+}
+
+static bool check_number(const Option *option, const json_t *value, GError **error)
+{
+    bool whole = option->type == TYPE_INTEGER;
+    if (!(whole ? json_is_integer(value) : json_is_number(value)))
+        return fail(error, FAULT_USAGE, "'%s' takes a %snumber%s", option->key,
+                    whole ? "whole " : "", json_is_string(value) ? ", not text" : "");
+    double number = json_number_value(value);
+    return (number >= (double)option->least && number <= (double)option->most) ||
+           fail(error, FAULT_USAGE, "'%s' must be from %" G_GINT64_FORMAT " to %" G_GINT64_FORMAT,
+                option->key, option->least, option->most);
+}
+
+bool option_check(const Option *option, const json_t *value, GError **error)
+{
+    switch (option->type) {
+    case TYPE_TEXT:
+    case TYPE_TABLE:
+        return check_text(option, value, error);
+    case TYPE_LIST:
+    case TYPE_GLOBS:
+        return check_list(option, value, error);
+    case TYPE_INTEGER:
+    case TYPE_NUMBER:
+        return check_number(option, value, error);
+    case TYPE_FLAG:
+        break;
+    }
+    return json_is_boolean(value) ||
+           fail(error, FAULT_USAGE, "'%s' takes true or false, without quotes", option->key);
+}
+
+json_t *option_parse(const Option *option, const char *text)
+{
+    if (option->type == TYPE_TEXT || option->type == TYPE_TABLE)
+        return json_string(text);
+    g_autofree char *line = g_strconcat("value = ", text, NULL);
+    g_autoptr(json_t) entries = toml_flatten(line, strlen(line));
+    json_t *value = json_object_get(json_array_get(entries, 0), "value");
+    if ((option->type == TYPE_LIST || option->type == TYPE_GLOBS) && !json_is_array(value))
+        return json_pack("[s]", text);
+    return value ? json_incref(value) : json_string(text);
+}

@@ -1,0 +1,83 @@
+/* A mutant: edits that the tests should notice, and the verdict on whether they did. */
+#pragma once
+
+#include "source/source.h"
+
+#define STATUSES(X)                                                                                \
+    X(PENDING, "pending")                                                                          \
+    X(KILLED, "killed")                                                                            \
+    X(TIMEOUT, "timeout")                                                                          \
+    X(SURVIVED, "survived")                                                                        \
+    X(UNCOVERED, "uncovered")                                                                      \
+    X(INVALID, "invalid")                                                                          \
+    X(IGNORED, "ignored")                                                                          \
+    X(FLAKY, "flaky")                                                                              \
+    X(ERROR, "error")
+
+typedef enum {
+#define X(symbol, name) STATUS_##symbol,
+    STATUSES(X)
+#undef X
+    STATUS_COUNT
+} Status;
+
+extern const char *const status_names[STATUS_COUNT + 1];
+
+/* STATUS_COUNT if there is none of that name. */
+Status status_from_name(const char *name);
+bool status_is_detected(Status status);
+bool status_is_undetected(Status status);
+
+/* Its strings are static or interned, and may be NULL. */
+typedef struct {
+    Status status;
+    const char *reason;
+    const char *runner;
+    const char *killed_by;
+} Verdict;
+
+typedef struct {
+    const Source *source;
+    guint start, end;
+    char *replacement;
+} Edit;
+
+#define ID_LENGTH 64
+#define SHORT_ID_LENGTH 10
+
+typedef struct Mutant {
+    char id[ID_LENGTH + 1];
+    const char *operator_name, *category; /* interned */
+    const char *definition; /* interned: the enclosing one, as in "Shop.total"; "" at top level */
+    Verdict verdict;
+    GArray *reach; /* the indexes of the tests that run this code; shared, and NULL if unknown */
+    guint edit_count;
+    Edit edits[]; /* by file, then by offset; the first gives the mutant's place */
+} Mutant;
+
+Mutant *mutant_new(guint edit_count);
+void mutant_free(Mutant *mutant);
+
+/* The bytes of `source` with the mutant's edits to it. */
+GBytes *mutant_apply(const Mutant *mutant, const Source *source);
+
+/* Whether this edit is the mutant's first in its file. */
+bool mutant_edit_opens_file(const Mutant *mutant, guint edit);
+
+/* "src/age.py:2:16", as a new string that is safe to print. */
+char *mutant_location(const Mutant *mutant);
+
+/* The one mutant whose id begins with `prefix`. */
+Mutant *mutants_find(const GPtrArray *mutants, const char *prefix, GError **error);
+
+typedef struct {
+    guint of[STATUS_COUNT];
+    guint total;
+} Tally;
+
+void tally_add(Tally *tally, Status status);
+Tally tally_mutants(const GPtrArray *mutants);
+guint tally_detected(const Tally *tally);
+guint tally_undetected(const Tally *tally);
+/* Negative if nothing counts towards a score. */
+double tally_score(const Tally *tally);

@@ -1,0 +1,215 @@
+#include "mutate/query.h"
+
+typedef enum {
+    TEST_TEXT,
+    TEST_REGEX,
+    TEST_KIND,
+} Test;
+
+typedef struct {
+    Test test;
+    bool negated;
+    guint capture;
+    GStrv values;
+    GRegex *regex;
+} Predicate;
+
+typedef struct {
+    guint offset; /* where it begins in the query's text */
+    const void *tag;
+} Part;
+
+typedef struct {
+    const void *tag;
+    GArray *predicates;
+} Pattern;
+
+struct Query {
+    const TSLanguage *grammar;
+    GString *text;
+    GArray *parts;
+    TSQuery *compiled;
+    GArray *patterns;
+};
+
+static void predicate_clear(gpointer data)
+{
+    Predicate *predicate = data;
+    g_strfreev(predicate->values);
+    g_clear_pointer(&predicate->regex, g_regex_unref);
+}
+
+static void pattern_clear(gpointer pattern)
+{
+    g_array_unref(((Pattern *)pattern)->predicates);
+}
+
+Query *query_new(const TSLanguage *grammar)
+{
+    Query *query = g_new0(Query, 1);
+    query->grammar = grammar;
+    query->text = g_string_new(NULL);
+    query->parts = g_array_new(FALSE, FALSE, sizeof(Part));
+    query->patterns = g_array_new(FALSE, FALSE, sizeof(Pattern));
+    g_array_set_clear_func(query->patterns, pattern_clear);
+    return query;
+}
+
+void query_free(Query *query)
+{
+    g_string_free(query->text, TRUE);
+    g_array_unref(query->parts);
+    g_array_unref(query->patterns);
+    g_clear_pointer(&query->compiled, ts_query_delete);
+    g_free(query);
+}
+
+void query_add(Query *query, const char *patterns, const void *tag)
+{
+    Part part = {query->text->len, tag};
+    g_array_append_val(query->parts, part);
+    g_string_append_printf(query->text, "%s\n", patterns);
+}
+
+static const void *tag_at(const Query *query, guint offset)
+{
+    guint i = query->parts->len - 1;
+    while (g_array_index(query->parts, Part, i).offset > offset)
+        i--;
+    return g_array_index(query->parts, Part, i).tag;
+}
+
+static const char *step_text(const Query *query, const TSQueryPredicateStep *step)
+{
+    uint32_t length;
+    return step->type == TSQueryPredicateStepTypeString
+               ? ts_query_string_value_for_id(query->compiled, step->value_id, &length)
+               : NULL;
+}
+
+static bool read_predicate(const Query *query, const TSQueryPredicateStep *steps, guint count,
+                           Predicate *predicate, GError **error)
+{
+    const char *name = step_text(query, steps);
+    predicate->values = g_new0(char *, count);
+    for (guint i = 2; i < count; i++)
+        predicate->values[i - 2] = g_strdup(step_text(query, &steps[i]));
+    if (count < 3 || steps[1].type != TSQueryPredicateStepTypeCapture ||
+        g_strv_length(predicate->values) != count - 2)
+        return fail(error, FAULT_USAGE, "#%s takes a capture, then strings", name);
+    predicate->capture = steps[1].value_id;
+    predicate->negated = g_str_has_prefix(name, "not-");
+    const char *test = name + (predicate->negated ? strlen("not-") : 0);
+    if (same(test, "match?")) {
+        predicate->test = TEST_REGEX;
+        predicate->regex = g_regex_new(predicate->values[0], G_REGEX_RAW, 0, error);
+        return predicate->regex != NULL;
+    }
+    predicate->test = same(test, "kind-of?") ? TEST_KIND : TEST_TEXT;
+    return same(test, "kind-of?") || same(test, "eq?") || same(test, "any-of?") ||
+           fail(error, FAULT_USAGE, "unknown predicate #%s", name);
+}
+
+static bool read_pattern(Query *query, guint index, GError **error)
+{
+    Pattern pattern = {tag_at(query, ts_query_start_byte_for_pattern(query->compiled, index)),
+                       g_array_new(FALSE, TRUE, sizeof(Predicate))};
+    g_array_set_clear_func(pattern.predicates, predicate_clear);
+    g_array_append_val(query->patterns, pattern);
+    uint32_t count;
+    const TSQueryPredicateStep *steps =
+        ts_query_predicates_for_pattern(query->compiled, index, &count);
+    for (guint first = 0, i = 0; i < count; i++) {
+        if (steps[i].type != TSQueryPredicateStepTypeDone)
+            continue;
+        Predicate predicate = {0};
+        bool understood = read_predicate(query, steps + first, i - first, &predicate, error);
+        g_array_append_val(pattern.predicates, predicate);
+        if (!understood)
+            return false;
+        first = i + 1;
+    }
+    return true;
+}
+
+bool query_compile(Query *query, GError **error)
+{
+    uint32_t offset;
+    TSQueryError kind;
+    query->compiled =
+        ts_query_new(query->grammar, query->text->str, query->text->len, &offset, &kind);
+    if (!query->compiled) {
+        const char *rest = query->text->str + offset;
+        return fail(error, FAULT_USAGE, "the grammar allows no query at: %.*s",
+                    (int)strcspn(rest, "\n"), rest);
+    }
+    for (guint i = 0; i < ts_query_pattern_count(query->compiled); i++) {
+        if (!read_pattern(query, i, error))
+            return false;
+    }
+    return true;
+}
+
+static bool node_passes(const Predicate *predicate, const Source *source, TSNode node)
+{
+    if (predicate->test == TEST_KIND)
+        return g_strv_contains((const char *const *)predicate->values, ts_node_type(node));
+    Span span = syntax_span(source, node);
+    const char *text = source->text + span.start;
+    guint length = span.end - span.start;
+    if (predicate->test == TEST_REGEX)
+        return g_regex_match_full(predicate->regex, text, length, 0, 0, NULL, NULL);
+    FOR_EACH_STRING (value, predicate->values) {
+        if (strlen(value) == length && memcmp(value, text, length) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool match_passes(const Pattern *pattern, const Match *match)
+{
+    for (guint i = 0; i < pattern->predicates->len; i++) {
+        const Predicate *predicate = &g_array_index(pattern->predicates, Predicate, i);
+        for (guint j = 0; j < match->raw->capture_count; j++) {
+            const TSQueryCapture *capture = &match->raw->captures[j];
+            if (capture->index == predicate->capture &&
+                node_passes(predicate, match->source, capture->node) == predicate->negated)
+                return false;
+        }
+    }
+    return true;
+}
+
+void query_run(const Query *query, const Source *source, TSNode root,
+               void (*visit)(const Match *match, void *data), void *data)
+{
+    TSQueryCursor *cursor = ts_query_cursor_new();
+    ts_query_cursor_exec(cursor, query->compiled, root);
+    for (TSQueryMatch raw; ts_query_cursor_next_match(cursor, &raw);) {
+        const Pattern *pattern = &g_array_index(query->patterns, Pattern, raw.pattern_index);
+        Match match = {query, source, &raw, pattern->tag};
+        if (match_passes(pattern, &match))
+            visit(&match, data);
+    }
+    ts_query_cursor_delete(cursor);
+}
+
+static bool capture_is_named(const Match *match, guint capture, const char *name)
+{
+    uint32_t length;
+    return same(name, ts_query_capture_name_for_id(match->query->compiled,
+                                                   match->raw->captures[capture].index, &length));
+}
+
+bool match_span(const Match *match, const char *name, Span *span)
+{
+    bool found = false;
+    for (guint i = 0; i < match->raw->capture_count; i++) {
+        if (!capture_is_named(match, i, name))
+            continue;
+        Span next = syntax_span(match->source, match->raw->captures[i].node);
+        *span = found ? (Span){MIN(span->start, next.start), MAX(span->end, next.end)} : next;
+        found = true;
+    }
+    return found;
+}

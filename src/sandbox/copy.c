@@ -1,0 +1,62 @@
+#include "sandbox/copy.h"
+
+#include "base/files.h"
+#include "base/interrupt.h"
+#include "sandbox/system.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool copy_file(const char *from, const char *to, const struct stat *status, GError **error)
+{
+    int source = open(from, O_RDONLY | O_CLOEXEC);
+    if (source < 0)
+        return fail_errno(error, "cannot read %s", from);
+    int copy = open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    const struct timespec times[] = {status->st_atim, status->st_mtim};
+    bool copied =
+        (copy >= 0 && system_copy_contents(source, copy) &&
+         fchmod(copy, status->st_mode & ACCESSPERMS) == 0 && futimens(copy, times) == 0) ||
+        fail_errno(error, "cannot copy %s to %s", from, to);
+    close(source);
+    if (copy >= 0)
+        close(copy);
+    return copied;
+}
+
+bool link_make(const char *target, const char *path, GError **error)
+{
+    return symlink(target, path) == 0 || fail_errno(error, "cannot make the link %s", path);
+}
+
+bool copy_entry(const char *from, const char *to, GError **error)
+{
+    struct stat status;
+    if (!interrupt_check(error))
+        return false;
+    if (lstat(from, &status) != 0)
+        return fail_errno(error, "cannot read %s", from);
+    if (S_ISREG(status.st_mode))
+        return copy_file(from, to, &status, error);
+    if (S_ISDIR(status.st_mode))
+        return mkdir(to, status.st_mode | S_IRWXU) == 0 || fail_errno(error, "cannot make %s", to);
+    if (!S_ISLNK(status.st_mode))
+        return true;
+    g_autofree char *target = g_file_read_link(from, error);
+    return target && link_make(target, to, error);
+}
+
+bool copy_tree(const char *from, const char *to, GError **error)
+{
+    if (!copy_entry(from, to, error))
+        return false;
+    g_auto(GStrv) names = g_file_test(from, G_FILE_TEST_IS_SYMLINK) ? NULL : folder_list(from);
+    FOR_EACH_STRING (name, names) {
+        g_autofree char *child = path_join(from, name);
+        g_autofree char *copy = path_join(to, name);
+        if (!copy_tree(child, copy, error))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,195 @@
+#include "sandbox/mirror.h"
+
+#include "base/files.h"
+#include "sandbox/copy.h"
+#include "sandbox/system.h"
+#include "source/tree.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+typedef struct {
+    mode_t mode;
+    off_t size;
+    struct timespec modified, changed;
+} Stamp;
+
+struct Mirror {
+    char *origin, *folder;
+    GHashTable *stamps; /* by relative path: how each entry looked when it was right */
+    Watch *watch;
+    bool is_dirty;
+};
+
+Mirror *mirror_new(const char *origin, const char *folder)
+{
+    Mirror *mirror = g_new(Mirror, 1);
+    *mirror = (Mirror){g_strdup(origin), g_strdup(folder),
+                       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+                       watch_new(WATCH_CHANGES), true};
+    return mirror;
+}
+
+void mirror_free(Mirror *mirror)
+{
+    g_free(mirror->origin);
+    g_free(mirror->folder);
+    g_hash_table_unref(mirror->stamps);
+    watch_free(mirror->watch);
+    g_free(mirror);
+}
+
+static void remember(Mirror *mirror, const char *path, const char *absolute)
+{
+    struct stat status;
+    if (lstat(absolute, &status) != 0)
+        return;
+    Stamp stamp = {status.st_mode, status.st_size, status.st_mtim, status.st_ctim};
+    g_hash_table_insert(mirror->stamps, g_strdup(path), g_memdup2(&stamp, sizeof stamp));
+    if (S_ISDIR(status.st_mode))
+        watch_add(mirror->watch, absolute, 0);
+}
+
+static bool same_time(struct timespec a, struct timespec b)
+{
+    return a.tv_sec == b.tv_sec && a.tv_nsec == b.tv_nsec;
+}
+
+static bool is_intact(const Stamp *stamp, const struct stat *status)
+{
+    return stamp && stamp->mode == status->st_mode &&
+           (S_ISDIR(stamp->mode) ||
+            (stamp->size == status->st_size && same_time(stamp->modified, status->st_mtim) &&
+             same_time(stamp->changed, status->st_ctim)));
+}
+
+static guint hash_change(const char *path, const char *absolute)
+{
+    g_autofree char *text = NULL;
+    gsize length = 0;
+    struct stat status = {0};
+    if (lstat(absolute, &status) == 0 && S_ISREG(status.st_mode) && status.st_size < MEBIBYTE)
+        g_file_get_contents(absolute, &text, &length, NULL);
+    g_autoptr(GBytes) contents = g_bytes_new_static(text, length);
+    return g_str_hash(path) * 31 + g_bytes_hash(contents) + status.st_mode;
+}
+
+static bool mend(Mirror *mirror, const char *path, guint *changes, GError **error);
+
+static bool mend_folder(Mirror *mirror, const char *path, guint *changes, GError **error)
+{
+    g_autofree char *folder = path_join(mirror->folder, path);
+    g_autofree char *origin = path_join(mirror->origin, path);
+    g_auto(GStrv) present = folder_list(folder);
+    g_auto(GStrv) wanted = folder_list(origin);
+    FOR_EACH_STRING (name, present) {
+        g_autofree char *child = path_join(path, name);
+        g_autofree char *absolute = path_join(folder, name);
+        if (g_hash_table_contains(mirror->stamps, child) || tree_is_bytecode_cache(name))
+            continue;
+        *changes += hash_change(child, absolute);
+        if (!tree_remove(absolute))
+            return fail_errno(error, "cannot remove %s", absolute);
+    }
+    FOR_EACH_STRING (name, wanted) {
+        g_autofree char *child = path_join(path, name);
+        if (!tree_is_bytecode_cache(name) && !mend(mirror, child, changes, error))
+            return false;
+    }
+    return true;
+}
+
+static bool mend(Mirror *mirror, const char *path, guint *changes, GError **error)
+{
+    g_autofree char *absolute = path_join(mirror->folder, path);
+    struct stat status;
+    if (lstat(absolute, &status) != 0 ||
+        !is_intact(g_hash_table_lookup(mirror->stamps, path), &status)) {
+        g_autofree char *origin = path_join(mirror->origin, path);
+        *changes += hash_change(path, absolute);
+        tree_remove(absolute);
+        if (!copy_entry(origin, absolute, error))
+            return false;
+        remember(mirror, path, absolute);
+        if (lstat(absolute, &status) != 0)
+            return fail_errno(error, "cannot restore %s", absolute);
+    } else if (S_ISDIR(status.st_mode)) {
+        /* It may be a new folder under the old name. */
+        watch_add(mirror->watch, absolute, 0);
+    }
+    return !S_ISDIR(status.st_mode) || mend_folder(mirror, path, changes, error);
+}
+
+bool mirror_is_dirty(Mirror *mirror)
+{
+    mirror->is_dirty |= watch_take(mirror->watch, NULL);
+    return mirror->is_dirty;
+}
+
+bool mirror_restore(Mirror *mirror, guint *changes, GError **error)
+{
+    if (!mirror_is_dirty(mirror))
+        return true;
+    if (!mend(mirror, "", changes, error))
+        return false;
+    watch_take(mirror->watch, NULL);
+    mirror->is_dirty = false;
+    return true;
+}
+
+static void remember_tree(Mirror *mirror, const char *path)
+{
+    g_autofree char *absolute = path_join(mirror->folder, path);
+    remember(mirror, path, absolute);
+    g_auto(GStrv) names =
+        g_file_test(absolute, G_FILE_TEST_IS_SYMLINK) ? NULL : folder_list(absolute);
+    FOR_EACH_STRING (name, names) {
+        g_autofree char *child = path_join(path, name);
+        if (!tree_is_bytecode_cache(name))
+            remember_tree(mirror, child);
+    }
+}
+
+void mirror_adopt(Mirror *mirror, const char *origin)
+{
+    g_free(mirror->origin);
+    mirror->origin = g_strdup(origin);
+    g_hash_table_remove_all(mirror->stamps);
+    remember_tree(mirror, "");
+}
+
+/* Without O_TRUNC: ext4 flushes a file to disk when it is emptied and written again. */
+static bool overwrite(const char *path, GBytes *bytes, struct timespec time, GError **error)
+{
+    gsize size;
+    const char *data = g_bytes_get_data(bytes, &size);
+    int file = open(path, O_WRONLY | O_NOFOLLOW | O_CLOEXEC);
+    const struct timespec times[] = {{.tv_nsec = UTIME_OMIT}, time};
+    bool written = (file >= 0 && write(file, data, size) == (ssize_t)size &&
+                    ftruncate(file, (off_t)size) == 0 && futimens(file, times) == 0) ||
+                   fail_errno(error, "cannot write %s", path);
+    if (file >= 0)
+        close(file);
+    return written;
+}
+
+bool mirror_write(Mirror *mirror, const char *path, GBytes *bytes, gint64 time, GError **error)
+{
+    g_autofree char *absolute = path_join(mirror->folder, path);
+    g_autofree char *origin = path_join(mirror->origin, path);
+    struct stat original;
+    if (lstat(origin, &original) != 0)
+        return fail_errno(error, "cannot read %s", origin);
+    struct timespec stamp =
+        time == MIRROR_ORIGINAL_TIME ? original.st_mtim : (struct timespec){.tv_sec = time};
+    bool is_protected = !(original.st_mode & S_IWUSR);
+    mirror_is_dirty(mirror);
+    if (is_protected)
+        chmod(absolute, original.st_mode | S_IWUSR);
+    bool written = overwrite(absolute, bytes, stamp, error);
+    if (is_protected)
+        chmod(absolute, original.st_mode);
+    remember(mirror, path, absolute);
+    watch_take(mirror->watch, NULL);
+    return written;
+}

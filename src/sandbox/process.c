@@ -1,0 +1,196 @@
+#include "sandbox/process.h"
+
+#include "base/interrupt.h"
+#include "sandbox/system.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define SAMPLE_SECONDS 0.025
+/* Even waiting for a core ends: a mutant may be what keeps the cores busy. */
+#define QUEUE_ALLOWANCE 10
+
+/* Held while a descriptor exists that is not yet marked close-on-exec. */
+static GRWLock inheritance;
+
+bool socket_pair(int ends[2], GError **error)
+{
+    g_rw_lock_writer_lock(&inheritance);
+    bool made = socketpair(AF_UNIX, SOCK_STREAM, 0, ends) == 0 &&
+                fcntl(ends[0], F_SETFD, FD_CLOEXEC) == 0 &&
+                fcntl(ends[1], F_SETFD, FD_CLOEXEC) == 0;
+    g_rw_lock_writer_unlock(&inheritance);
+    return made || fail_errno(error, "cannot make a channel to the tests");
+}
+
+static int spawn(pid_t *pid, Launch *launch)
+{
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_addchdir_np(&actions, launch->folder);
+    int *descriptors = launch->descriptors;
+    for (int target = 0; target < KEEPER_DESCRIPTORS; target++) {
+        /* Moved out of the way first, or one could overwrite the next. */
+        if (descriptors[target] > 0)
+            descriptors[target] = fcntl(descriptors[target], F_DUPFD_CLOEXEC, KEEPER_DESCRIPTORS);
+        if (descriptors[target] != 0)
+            posix_spawn_file_actions_adddup2(&actions, descriptors[target], target);
+        else if (target <= STDERR_FILENO)
+            posix_spawn_file_actions_addopen(&actions, target, "/dev/null", O_RDWR, 0);
+        else
+            posix_spawn_file_actions_addclose(&actions, target);
+    }
+    /* In a session of its own, Ctrl-C reaches no test, so that none fails because of it. */
+    posix_spawnattr_t attributes;
+    sigset_t all;
+    sigfillset(&all);
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigdefault(&attributes, &all);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF);
+    g_rw_lock_reader_lock(&inheritance);
+    int result =
+        posix_spawn(pid, system_own_program(), &actions, &attributes, launch->argv, launch->env);
+    g_rw_lock_reader_unlock(&inheritance);
+    for (int target = 0; target < KEEPER_DESCRIPTORS; target++) {
+        if (descriptors[target] > 0)
+            close(descriptors[target]);
+    }
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    return result;
+}
+
+bool process_start(Process *process, Launch launch, GError **error)
+{
+    int lifeline[2];
+    if (!socket_pair(lifeline, error))
+        return false;
+    launch.descriptors[KEEPER_LIFELINE] = lifeline[1];
+    int result = spawn(&process->keeper, &launch);
+    close(lifeline[1]);
+    process->lifeline = lifeline[0];
+    if (result == 0)
+        return true;
+    close(lifeline[0]);
+    *process = (Process){0};
+    errno = result;
+    return fail_errno(error, "cannot start a process in %s", launch.folder);
+}
+
+int process_finish(Process *process)
+{
+    int status = 0;
+    if (process->keeper) {
+        close(process->lifeline);
+        waitpid(process->keeper, &status, 0);
+    }
+    *process = (Process){0};
+    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+}
+
+pid_t process_command(const Process *process)
+{
+    g_autoptr(GArray) children = g_array_new(FALSE, FALSE, sizeof(pid_t));
+    system_list_children(process->keeper, children);
+    return children->len ? g_array_index(children, pid_t, 0) : 0;
+}
+
+bool process_kill_strays(const Process *process)
+{
+    for (bool found = false;; found = true) {
+        g_autoptr(GArray) children = g_array_new(FALSE, FALSE, sizeof(pid_t));
+        system_list_children(process->keeper, children);
+        if (children->len <= 1 || !interrupt_check(NULL))
+            return found;
+        /* The command is the keeper's oldest child; the others it has adopted. */
+        for (guint i = 1; i < children->len; i++)
+            kill(g_array_index(children, pid_t, i), SIGKILL);
+        g_usleep(200);
+    }
+}
+
+Meter meter_start(Usage limits)
+{
+    double now = seconds_now();
+    return (Meter){.limits = limits, .started = now, .sampled = now, .written_before = -1};
+}
+
+void meter_clear(Meter *meter)
+{
+    g_clear_pointer(&meter->queued_by_process, g_hash_table_unref);
+}
+
+/* How much longer the process has waited for a core since it was last sampled. */
+static double newly_queued(const Meter *meter, GHashTable *next, pid_t pid, double queued)
+{
+    const double *before = meter->queued_by_process
+                               ? g_hash_table_lookup(meter->queued_by_process, GINT_TO_POINTER(pid))
+                               : &queued;
+    g_hash_table_insert(next, GINT_TO_POINTER(pid), g_memdup2(&queued, sizeof queued));
+    return queued - (before ? *before : 0);
+}
+
+static void sample(Meter *meter, const Process *process, double now)
+{
+    g_autoptr(GArray) tree = g_array_new(FALSE, FALSE, sizeof(pid_t));
+    g_array_append_val(tree, process->keeper);
+    list_descendants(process->keeper, tree);
+    GHashTable *queued_by_process = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    ProcessSample total = {0};
+    for (guint i = 0; i < tree->len; i++) {
+        pid_t pid = g_array_index(tree, pid_t, i);
+        ProcessSample one;
+        if (!system_sample(pid, &one))
+            continue;
+        double queued = newly_queued(meter, queued_by_process, pid, one.queued);
+        total.queued = MAX(total.queued, queued);
+        total.memory += one.memory;
+        total.written += one.written;
+    }
+    meter_clear(meter);
+    meter->queued_by_process = queued_by_process;
+    if (meter->written_before < 0)
+        meter->written_before = total.written;
+    meter->queued = MIN(meter->queued + total.queued, now - meter->started);
+    meter->used.memory = MAX(meter->used.memory, total.memory);
+    meter->used.written = MAX(meter->used.written, total.written - meter->written_before);
+    meter->sampled = now;
+}
+
+static const char *limit_exceeded(const Meter *meter)
+{
+    const Usage *limits = &meter->limits;
+    if (limits->memory && meter->used.memory > limits->memory)
+        return "memory";
+    if (limits->written && meter->used.written > limits->written)
+        return "output";
+    double counted =
+        MAX(meter->used.seconds - meter->queued, meter->used.seconds / QUEUE_ALLOWANCE);
+    return limits->seconds > 0 && counted > limits->seconds ? "time" : NULL;
+}
+
+bool meter_wait(Meter *meter, const Process *process, int descriptor, GError **error)
+{
+    struct pollfd watched[] = {{descriptor, POLLIN, 0},
+                               {process->lifeline, POLLIN, 0},
+                               {interrupt_descriptor(), POLLIN, 0}};
+    for (;;) {
+        int ready = poll(watched, G_N_ELEMENTS(watched), (int)(SAMPLE_SECONDS * 1000));
+        if (!interrupt_check(error))
+            return false;
+        double now = seconds_now();
+        meter->used.seconds = now - meter->started;
+        if (now - meter->sampled >= SAMPLE_SECONDS) {
+            sample(meter, process, now);
+            meter->exceeded = limit_exceeded(meter);
+        }
+        if (ready > 0 || meter->exceeded)
+            return true;
+    }
+}

@@ -1,0 +1,54 @@
+/* Commands under a keeper, and the limits that they run within. */
+#pragma once
+
+#include "sandbox/keeper.h"
+
+/* What a command has used; also what it may use, where 0 means any amount. */
+typedef struct {
+    double seconds;
+    gint64 memory, written;
+} Usage;
+
+typedef struct {
+    pid_t keeper;
+    int lifeline; /* readable once the keeper has ended */
+} Process;
+
+typedef struct {
+    char *const *argv; /* of a helper: its name, then its arguments */
+    char *const *env;
+    const char *folder;
+    int descriptors[KEEPER_DESCRIPTORS]; /* 0 for none; process_start() sets the lifeline */
+} Launch;
+
+bool process_start(Process *process, Launch launch, GError **error);
+
+/* Ends the command, if it still runs, and all that it started. Returns its status. */
+int process_finish(Process *process);
+
+/* The command itself, as long as it runs; else 0. */
+pid_t process_command(const Process *process);
+
+/* Kills what has left the command's tree of processes, and says whether there was anything. */
+bool process_kill_strays(const Process *process);
+
+/* Measures one piece of work by a process and its descendants. */
+typedef struct {
+    Usage limits, used;
+    const char *exceeded; /* "time", "memory" or "output" */
+    double started, sampled;
+    double queued; /* does not count as time used: a busy machine must not change a verdict */
+    gint64 written_before;
+    GHashTable *queued_by_process;
+} Meter;
+
+Meter meter_start(Usage limits);
+void meter_clear(Meter *meter);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Meter, meter_clear)
+
+/* Waits until `descriptor` is readable, the process has ended, or a limit is exceeded. Fails only
+ * on an interrupt. */
+bool meter_wait(Meter *meter, const Process *process, int descriptor, GError **error);
+
+/* A connected pair that no other child inherits. */
+bool socket_pair(int ends[2], GError **error);

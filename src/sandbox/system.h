@@ -1,0 +1,60 @@
+/* What differs between systems: system_linux.c and system_macos.c. */
+#pragma once
+
+#include "base/base.h"
+
+#include <sys/stat.h>
+#include <sys/types.h>
+
+#ifdef __APPLE__
+#define st_atim st_atimespec
+#define st_mtim st_mtimespec
+#define st_ctim st_ctimespec
+#endif
+
+/* The path by which sabot can start itself. */
+const char *system_own_program(void);
+
+guint system_available_cores(void);
+
+/* Makes the caller the parent of its orphaned descendants. */
+void system_adopt_orphans(void);
+
+/* Appends the pid_t of each child of `parent`. */
+void system_list_children(pid_t parent, GArray *children);
+
+typedef struct {
+    gint64 memory;  /* resident bytes */
+    gint64 written; /* bytes, by the process and the children that it has waited for */
+    double queued;  /* seconds for which it was ready to run, but had no core */
+    guint threads;
+} ProcessSample;
+
+/* False if the process has ended. */
+bool system_sample(pid_t pid, ProcessSample *sample);
+
+/* Copies an open file's contents; shares their blocks where the file system can. */
+bool system_copy_contents(int from, int to);
+
+/* A descriptor for system_contain(), which allows writing only below `paths`; -1 where the system
+ * cannot contain a process. */
+int system_containment(char *const *paths);
+bool system_contain(int containment);
+
+/* Notices what happens to the files in some folders. Where it cannot know, it says yes. */
+typedef struct Watch Watch;
+
+typedef enum {
+    WATCH_CHANGES,
+    WATCH_READS,
+} WatchKind;
+
+Watch *watch_new(WatchKind kind);
+void watch_free(Watch *watch);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Watch, watch_free)
+
+/* Watches a file, or what lies directly in a folder. */
+void watch_add(Watch *watch, const char *path, guint tag);
+
+/* Whether anything happened since the last call. Appends the guint tags of where, if asked. */
+bool watch_take(Watch *watch, GArray *tags);

@@ -1,0 +1,91 @@
+/* macOS has no Landlock, no inotify and no subreaper. Nothing is contained there, workspaces are
+ * scanned after every mutant, and a process that leaves its parent's tree is not found. */
+#include "sandbox/system.h"
+
+#include <copyfile.h>
+#include <libproc.h>
+#include <unistd.h>
+
+const char *system_own_program(void)
+{
+    static char path[PROC_PIDPATHINFO_MAXSIZE];
+    if (!path[0])
+        proc_pidpath(getpid(), path, sizeof path);
+    return path;
+}
+
+guint system_available_cores(void)
+{
+    return g_get_num_processors();
+}
+
+void system_adopt_orphans(void)
+{
+}
+
+void system_list_children(pid_t parent, GArray *children)
+{
+    pid_t found[1024];
+    int count = proc_listchildpids(parent, found, sizeof found);
+    g_array_append_vals(children, found, MAX(count, 0));
+}
+
+bool system_sample(pid_t pid, ProcessSample *sample)
+{
+    struct proc_taskinfo task;
+    struct rusage_info_v2 usage;
+    if (proc_pidinfo(pid, PROC_PIDTASKINFO, 0, &task, sizeof task) != sizeof task ||
+        proc_pid_rusage(pid, RUSAGE_INFO_V2, (rusage_info_t *)&usage) != 0)
+        return false;
+    *sample = (ProcessSample){.memory = (gint64)task.pti_resident_size,
+                              .written = (gint64)usage.ri_diskio_byteswritten,
+                              .threads = task.pti_threadnum};
+    return true;
+}
+
+bool system_copy_contents(int from, int to)
+{
+    return fcopyfile(from, to, NULL, COPYFILE_DATA) == 0;
+}
+
+int system_containment(G_GNUC_UNUSED char *const *paths)
+{
+    return -1;
+}
+
+bool system_contain(G_GNUC_UNUSED int containment)
+{
+    return false;
+}
+
+struct Watch {
+    GHashTable *tags;
+};
+
+Watch *watch_new(G_GNUC_UNUSED WatchKind kind)
+{
+    Watch *watch = g_new(Watch, 1);
+    watch->tags = g_hash_table_new(NULL, NULL);
+    return watch;
+}
+
+void watch_free(Watch *watch)
+{
+    g_hash_table_unref(watch->tags);
+    g_free(watch);
+}
+
+void watch_add(Watch *watch, G_GNUC_UNUSED const char *path, guint tag)
+{
+    g_hash_table_add(watch->tags, GUINT_TO_POINTER(tag));
+}
+
+bool watch_take(Watch *watch, GArray *tags)
+{
+    g_autoptr(GList) all = tags ? g_hash_table_get_keys(watch->tags) : NULL;
+    for (const GList *at = all; at; at = at->next) {
+        guint tag = GPOINTER_TO_UINT(at->data);
+        g_array_append_val(tags, tag);
+    }
+    return true;
+}

@@ -1,0 +1,212 @@
+#include "sandbox/workspace.h"
+
+#include "base/files.h"
+#include "base/text.h"
+#include "sandbox/copy.h"
+#include "sandbox/system.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#define OUTPUT_KEPT 8000
+
+void workspace_setenv(Workspace *workspace, const char *name, const char *value)
+{
+    workspace->env = g_environ_setenv(workspace->env, name, value, TRUE);
+}
+
+static char *replace_folder(const char *text, const char *from, const char *to)
+{
+    GString *out = g_string_new(NULL);
+    const char *boundaries = "/:;, '\"=\n";
+    for (const char *at = text; *at;) {
+        bool is_mention = g_str_has_prefix(at, from) && strchr(boundaries, at[strlen(from)]) &&
+                          (at == text || strchr(boundaries + 1, at[-1]));
+        g_string_append_len(out, is_mention ? to : at, is_mention ? -1 : 1);
+        at += is_mention ? strlen(from) : 1;
+    }
+    return g_string_free(out, FALSE);
+}
+
+char *workspace_translate(const Workspace *workspace, const char *text)
+{
+    return replace_folder(text, workspace->sandbox->config->root, workspace->root);
+}
+
+static void make_environment(Workspace *workspace, guint number)
+{
+    workspace->env = g_get_environ();
+    const char *name;
+    json_t *value;
+    json_object_foreach (workspace->sandbox->config->values[OPTION_ENV], name, value)
+        workspace_setenv(workspace, name, json_string_value(value));
+    for (char **variable = workspace->env; *variable; variable++) {
+        g_autofree char *original = *variable;
+        if (g_str_has_prefix(original, "HOME="))
+            original = NULL;
+        else
+            *variable = workspace_translate(workspace, original);
+    }
+    /* Set in git's hooks, these would lead tests to the user's repository. */
+    const char *locations[] = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR",
+                               NULL};
+    FOR_EACH_STRING (location, locations)
+        workspace->env = g_environ_unsetenv(workspace->env, location);
+    g_autofree char *worker = g_strdup_printf("%u", number);
+    workspace_setenv(workspace, "SABOT_WORKER", worker);
+    workspace_setenv(workspace, "TMPDIR", workspace->temporary);
+    workspace_setenv(workspace, "PWD", workspace->root);
+}
+
+static int make_containment(const Workspace *workspace)
+{
+    g_auto(GStrv) shared = sandbox_writable_paths(workspace->sandbox);
+    g_autofree char *own = g_path_get_dirname(workspace->scratch);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_addv(builder, (const char **)shared);
+    g_strv_builder_add(builder, own);
+    g_auto(GStrv) paths = g_strv_builder_end(builder);
+    return system_containment(paths);
+}
+
+static bool populate(Workspace *workspace, GError **error)
+{
+    g_autofree char *tree = path_join(workspace->folder, "rw/tree");
+    g_autofree char *empty = path_join(workspace->folder, "empty");
+    g_autofree char *log = path_join(workspace->scratch, "output");
+    if (!folder_make(workspace->scratch, error) || !folder_make(empty, error))
+        return false;
+    workspace->output = open(log, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
+    if (workspace->output < 0)
+        return fail_errno(error, "cannot write %s", log);
+    workspace->tree = mirror_new(workspace->sandbox->master, tree);
+    workspace->empty_temporary = mirror_new(empty, workspace->temporary);
+    return workspace_restore(workspace, NULL, error);
+}
+
+Workspace *workspace_new(const Sandbox *sandbox, guint number, GError **error)
+{
+    Workspace *workspace = g_new0(Workspace, 1);
+    workspace->sandbox = sandbox;
+    workspace->folder = g_strdup_printf("%s/%u", sandbox->folder, number);
+    workspace->root = path_join(workspace->folder, "rw/tree", sandbox->project_path);
+    workspace->temporary = path_join(workspace->folder, "rw/tmp");
+    workspace->scratch = path_join(workspace->folder, "rw/scratch");
+    workspace->edited = g_ptr_array_new();
+    workspace->containment = workspace->output = -1;
+    make_environment(workspace, number);
+    if (!populate(workspace, error)) {
+        workspace_free(workspace);
+        return NULL;
+    }
+    if (config_flag(sandbox->config, OPTION_CONTAIN))
+        workspace->containment = make_containment(workspace);
+    workspace->is_contained = workspace->containment >= 0;
+    return workspace;
+}
+
+void workspace_free(Workspace *workspace)
+{
+    g_clear_pointer(&workspace->tree, mirror_free);
+    g_clear_pointer(&workspace->empty_temporary, mirror_free);
+    if (workspace->containment >= 0)
+        close(workspace->containment);
+    if (workspace->output >= 0)
+        close(workspace->output);
+    g_ptr_array_unref(workspace->edited);
+    g_strfreev(workspace->env);
+    g_free(workspace->folder);
+    g_free(workspace->root);
+    g_free(workspace->temporary);
+    g_free(workspace->scratch);
+    g_free(workspace);
+}
+
+bool workspace_edit(Workspace *workspace, const Source *source, GBytes *bytes, GError **error)
+{
+    /* Caches compare whole seconds, so each edit gets a second of its own. */
+    workspace->last_stamp = MAX(workspace->last_stamp, g_get_real_time() / G_USEC_PER_SEC) + 1;
+    g_autofree char *path = path_join(workspace->sandbox->project_path, source->path);
+    g_ptr_array_add(workspace->edited, (gpointer)source);
+    return mirror_write(workspace->tree, path, bytes, workspace->last_stamp, error);
+}
+
+bool workspace_is_dirty(Workspace *workspace)
+{
+    return mirror_is_dirty(workspace->tree) || mirror_is_dirty(workspace->empty_temporary);
+}
+
+bool workspace_restore(Workspace *workspace, guint *leftovers, GError **error)
+{
+    guint changes = 0;
+    guint ignored = 0;
+    if (!mirror_restore(workspace->tree, &changes, error) ||
+        !mirror_restore(workspace->empty_temporary, &ignored, error))
+        return false;
+    if (leftovers)
+        *leftovers = changes;
+    while (workspace->edited->len) {
+        const Source *source =
+            g_ptr_array_remove_index(workspace->edited, workspace->edited->len - 1);
+        g_autofree char *path = path_join(workspace->sandbox->project_path, source->path);
+        if (!mirror_write(workspace->tree, path, source->bytes, MIRROR_ORIGINAL_TIME, error))
+            return false;
+    }
+    return true;
+}
+
+bool workspace_keep(Workspace *workspace, GError **error)
+{
+    g_autofree char *tree = path_join(workspace->folder, "rw/tree");
+    g_autofree char *kept = path_join(workspace->folder, "kept");
+    tree_remove(kept);
+    if (!copy_tree(tree, kept, error))
+        return false;
+    mirror_adopt(workspace->tree, kept);
+    return true;
+}
+
+void workspace_clear_output(Workspace *workspace)
+{
+    if (lseek(workspace->output, 0, SEEK_END) > 0 && ftruncate(workspace->output, 0) != 0)
+        g_warning("cannot clear the tests' output");
+}
+
+bool workspace_start(Workspace *workspace, Process *process, char *const *command,
+                     const int channels[2], GError **error)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add(builder, KEEPER_NAME);
+    g_strv_builder_addv(builder, (const char **)command);
+    g_auto(GStrv) argv = g_strv_builder_end(builder);
+    workspace_clear_output(workspace);
+    Launch launch = {argv, workspace->env, workspace->root, {0}};
+    launch.descriptors[STDOUT_FILENO] = launch.descriptors[STDERR_FILENO] = workspace->output;
+    launch.descriptors[KEEPER_FIRST_CHANNEL] = channels ? channels[0] : 0;
+    launch.descriptors[KEEPER_SECOND_CHANNEL] = channels ? channels[1] : 0;
+    launch.descriptors[KEEPER_CONTAINMENT] = workspace->is_contained ? workspace->containment : 0;
+    launch.descriptors[KEEPER_JANITOR] = workspace->sandbox->janitor.lifeline;
+    return process_start(process, launch, error);
+}
+
+bool workspace_run(Workspace *workspace, char *const *command, Meter *meter, int *status,
+                   GError **error)
+{
+    Process process;
+    if (!workspace_start(workspace, &process, command, NULL, error))
+        return false;
+    bool ended = meter_wait(meter, &process, -1, error);
+    *status = process_finish(&process);
+    return ended;
+}
+
+char *workspace_output(const Workspace *workspace)
+{
+    char buffer[OUTPUT_KEPT];
+    off_t start = MAX(lseek(workspace->output, 0, SEEK_END) - OUTPUT_KEPT, 0);
+    ssize_t length = pread(workspace->output, buffer, sizeof buffer, start);
+    g_autofree char *text = text_printable(buffer, MAX(length, 0));
+    const char *first_whole_line = start > 0 && strchr(text, '\n') ? strchr(text, '\n') + 1 : text;
+    return g_strchomp(
+        replace_folder(first_whole_line, workspace->root, workspace->sandbox->config->root));
+}

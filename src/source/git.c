@@ -1,0 +1,61 @@
+#include "source/git.h"
+
+#include <glib/gstdio.h>
+#include <sys/wait.h>
+
+/* What git prints, or NULL if it fails. */
+static GString *ask_git(const char *folder, const char *const *arguments)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(builder, "git", "-C", folder, NULL);
+    g_strv_builder_addv(builder, (const char **)arguments);
+    g_auto(GStrv) argv = g_strv_builder_end(builder);
+    GSpawnFlags flags =
+        G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDERR_TO_DEV_NULL;
+    GPid pid;
+    int output;
+    if (!g_spawn_async_with_pipes(NULL, argv, NULL, flags, NULL, NULL, &pid, NULL, &output, NULL,
+                                  NULL))
+        return NULL;
+    g_autoptr(GString) answer = g_string_new(NULL);
+    char buffer[4096];
+    for (ssize_t count; (count = read(output, buffer, sizeof buffer)) > 0;)
+        g_string_append_len(answer, buffer, count);
+    close(output);
+    int status;
+    return waitpid(pid, &status, 0) == pid && status == 0 ? g_steal_pointer(&answer) : NULL;
+}
+
+GitRepository *git_find(const char *folder)
+{
+    const char *arguments[] = {"rev-parse", "--path-format=absolute", "--show-toplevel",
+                               "--git-dir", "--git-common-dir",       NULL};
+    g_autoptr(GString) answer = ask_git(folder, arguments);
+    g_auto(GStrv) lines = g_strsplit(answer ? answer->str : "", "\n", -1);
+    if (g_strv_length(lines) != 4)
+        return NULL;
+    GitRepository *repository = g_new(GitRepository, 1);
+    *repository = (GitRepository){g_strdup(lines[0]), g_strdup(lines[1]), g_strdup(lines[2])};
+    return repository;
+}
+
+void git_repository_free(GitRepository *repository)
+{
+    g_free(repository->top);
+    g_free(repository->private);
+    g_free(repository->common);
+    g_free(repository);
+}
+
+GHashTable *git_ignored(const char *folder)
+{
+    const char *arguments[] = {"ls-files",           "-z",          "--others", "--ignored",
+                               "--exclude-standard", "--directory", NULL};
+    GHashTable *ignored = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GString) answer = ask_git(folder, arguments);
+    for (gsize at = 0; answer && at < answer->len; at += strlen(answer->str + at) + 1) {
+        const char *path = answer->str + at;
+        g_hash_table_add(ignored, g_strndup(path, strlen(path) - g_str_has_suffix(path, "/")));
+    }
+    return ignored;
+}

@@ -1,0 +1,18 @@
+/* Questions for the `git` program. A folder without git gets empty answers. */
+#pragma once
+
+#include "base/base.h"
+
+typedef struct {
+    char *top;     /* the work tree's root */
+    char *private; /* holds HEAD and the index */
+    char *common;  /* holds objects and refs; not `private` in a linked work tree */
+} GitRepository;
+
+/* NULL outside a repository. */
+GitRepository *git_find(const char *folder);
+void git_repository_free(GitRepository *repository);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GitRepository, git_repository_free)
+
+/* The set of ignored files and folders, relative to `folder`. */
+GHashTable *git_ignored(const char *folder);

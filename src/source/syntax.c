@@ -1,0 +1,65 @@
+#include "source/syntax.h"
+
+#define GRAMMAR(name) const TSLanguage *tree_sitter_##name(void);
+#include "grammars.inc"
+#undef GRAMMAR
+
+const TSLanguage *syntax_grammar(const char *name)
+{
+#define GRAMMAR(known)                                                                             \
+    if (same(name, #known))                                                                        \
+        return tree_sitter_##known();
+#include "grammars.inc"
+#undef GRAMMAR
+    return NULL;
+}
+
+TSTree *syntax_parse(const Source *source, const TSLanguage *grammar)
+{
+    /* Scanners misbehave when the input ends in mid-token, and know no line that ends in CR. */
+    g_autofree char *buffer = g_strconcat(source->text, "\n", NULL);
+    for (char *at = buffer; (at = strchr(at, '\r')); at++) {
+        if (at[1] != '\n')
+            *at = '\n';
+    }
+    TSParser *parser = ts_parser_new();
+    ts_parser_set_language(parser, grammar);
+    TSTree *tree = ts_parser_parse_string(parser, NULL, buffer, source->length + 1);
+    ts_parser_delete(parser);
+    return tree;
+}
+
+static guint end_of_code(TSNode node)
+{
+    for (guint i = ts_node_child_count(node); i > 0; i--) {
+        TSNode last = ts_node_child(node, i - 1);
+        if (!ts_node_is_extra(last))
+            return ts_node_end_byte(last) == ts_node_end_byte(node) || i < ts_node_child_count(node)
+                       ? end_of_code(last)
+                       : ts_node_end_byte(node);
+    }
+    return ts_node_end_byte(node);
+}
+
+Span syntax_span(const Source *source, TSNode node)
+{
+    return (Span){MIN(ts_node_start_byte(node), source->length),
+                  MIN(end_of_code(node), source->length)};
+}
+
+void syntax_find_errors(TSNode node, GArray *spans)
+{
+    TSTreeCursor cursor = ts_tree_cursor_new(node);
+    for (bool more = true; more;) {
+        TSNode at = ts_tree_cursor_current_node(&cursor);
+        if (ts_node_is_error(at) || ts_node_is_missing(at)) {
+            Span span = {ts_node_start_byte(at), ts_node_end_byte(at)};
+            g_array_append_val(spans, span);
+        } else if (ts_node_has_error(at) && ts_tree_cursor_goto_first_child(&cursor)) {
+            continue;
+        }
+        while (more && !ts_tree_cursor_goto_next_sibling(&cursor))
+            more = ts_tree_cursor_goto_parent(&cursor);
+    }
+    ts_tree_cursor_delete(&cursor);
+}

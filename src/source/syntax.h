@@ -1,0 +1,23 @@
+/* Parsing with tree-sitter. */
+#pragma once
+
+#include "source/source.h"
+
+#include <tree_sitter/api.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TSTree, ts_tree_delete)
+
+typedef struct {
+    guint start, end;
+} Span;
+
+/* NULL if sabot was built without it. */
+const TSLanguage *syntax_grammar(const char *name);
+
+TSTree *syntax_parse(const Source *source, const TSLanguage *grammar);
+
+/* Without the white space and comments that a grammar may count to the end of a node. */
+Span syntax_span(const Source *source, TSNode node);
+
+/* Appends a Span for each part of the tree that did not parse, in order. */
+void syntax_find_errors(TSNode node, GArray *spans);
