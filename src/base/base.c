@@ -56,3 +56,21 @@ GStrv json_to_strings(const json_t *array)
         strings[i] = g_strdup(json_string_value(json_array_get(array, i)));
     return strings;
 }
+
+json_t *json_from_numbers(const GArray *numbers)
+{
+    json_t *array = json_array();
+    for (guint i = 0; i < numbers->len; i++)
+        json_array_append_new(array, json_integer(g_array_index(numbers, guint, i)));
+    return array;
+}
+
+GArray *json_to_sizes(const json_t *array)
+{
+    GArray *sizes = g_array_sized_new(FALSE, FALSE, sizeof(gsize), json_array_size(array));
+    for (size_t i = 0; i < json_array_size(array); i++) {
+        gsize size = json_integer_value(json_array_get(array, i));
+        g_array_append_val(sizes, size);
+    }
+    return sizes;
+}

@@ -23,8 +23,8 @@ bool fail_errno(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and declared names. */
 #define FOR_EACH(Type, item, array)                                                                \
-    for (Type *item = NULL, **item##_at = (Type **)(array)->pdata;                                 \
-         item##_at && item##_at < (Type **)(array)->pdata + (array)->len &&                        \
+    for (__typeof__(Type) *item = NULL, **item##_at = (void *)(array)->pdata;                      \
+         item##_at && (void *)item##_at < (void *)((array)->pdata + (array)->len) &&               \
          (item = *item##_at, true);                                                                \
          item##_at++)
 
@@ -57,3 +57,5 @@ bool json_flag_at(const json_t *object, const char *key);
 
 json_t *json_from_strings(char *const *strings);
 GStrv json_to_strings(const json_t *array);
+json_t *json_from_numbers(const GArray *numbers); /* of guint */
+GArray *json_to_sizes(const json_t *array);       /* of gsize */

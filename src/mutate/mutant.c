@@ -33,6 +33,16 @@ Mutant *mutant_new(guint edit_count)
     return mutant;
 }
 
+Mutant *mutant_copy_pending(const Mutant *mutant)
+{
+    Mutant *copy = g_memdup2(mutant, sizeof(Mutant) + mutant->edit_count * sizeof(Edit));
+    copy->verdict = (Verdict){0};
+    copy->reach = NULL;
+    for (guint i = 0; i < mutant->edit_count; i++)
+        copy->edits[i].replacement = g_strdup(mutant->edits[i].replacement);
+    return copy;
+}
+
 void mutant_free(Mutant *mutant)
 {
     for (guint i = 0; i < mutant->edit_count; i++)

@@ -56,6 +56,7 @@ typedef struct Mutant {
 } Mutant;
 
 Mutant *mutant_new(guint edit_count);
+Mutant *mutant_copy_pending(const Mutant *mutant); /* without its verdict */
 void mutant_free(Mutant *mutant);
 
 /* The bytes of `source` with the mutant's edits to it. */

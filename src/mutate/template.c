@@ -25,6 +25,7 @@ static bool append_shifted_integer(GString *out, const char *digits, int shift)
 static bool append_shifted_real(GString *out, const char *digits, int shift)
 {
     char *end;
+    errno = 0;
     double value = g_ascii_strtod(digits, &end);
     if (*end || errno || !strpbrk(digits, ".eE") || value >= 1e15)
         return false;

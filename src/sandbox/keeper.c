@@ -12,7 +12,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define STATUS_CANNOT_RUN 127
 #define STATUS_SIGNALLED 128
 
 void list_descendants(pid_t root, GArray *descendants)
@@ -45,7 +44,7 @@ G_GNUC_NORETURN static void become(char **command, const sigset_t *mask)
         execvp(command[0], command);
     }
     dprintf(STDERR_FILENO, "sabot: cannot run %s: %s\n", command[0], strerror(errno));
-    _exit(STATUS_CANNOT_RUN);
+    _exit(KEEPER_CANNOT_RUN);
 }
 
 static void wake(G_GNUC_UNUSED int signal)
@@ -93,7 +92,7 @@ int keeper_main(char **command)
     close(KEEPER_FIRST_CHANNEL);
     close(KEEPER_SECOND_CHANNEL);
     if (child < 0)
-        return STATUS_CANNOT_RUN;
+        return KEEPER_CANNOT_RUN;
     int status = wait_for(child);
     kill(-child, SIGKILL);
     /* What a dying process forks is adopted, and found in the next round. */

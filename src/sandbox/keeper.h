@@ -12,6 +12,9 @@
 #define KEEPER_NAME "mutant-keeper"
 #define JANITOR_NAME "mutant-janitor"
 
+/* The exit status for a missing program, as in the shell. */
+#define KEEPER_CANNOT_RUN 127
+
 /* The descriptors that a helper is started with, after the standard three. */
 enum {
     KEEPER_FIRST_CHANNEL = 3, /* this and the next go on to the command */

@@ -120,7 +120,7 @@ static bool mend(Mirror *mirror, const char *path, guint *changes, GError **erro
     return !S_ISDIR(status.st_mode) || mend_folder(mirror, path, changes, error);
 }
 
-bool mirror_is_dirty(Mirror *mirror)
+static bool mirror_is_dirty(Mirror *mirror)
 {
     mirror->is_dirty |= watch_take(mirror->watch, NULL);
     return mirror->is_dirty;

@@ -10,8 +10,6 @@ typedef struct Mirror Mirror;
 Mirror *mirror_new(const char *origin, const char *folder);
 void mirror_free(Mirror *mirror);
 
-bool mirror_is_dirty(Mirror *mirror);
-
 /* Adds to `changes` a hash of each difference that it mends. */
 bool mirror_restore(Mirror *mirror, guint *changes, GError **error);
 

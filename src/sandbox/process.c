@@ -172,7 +172,8 @@ static const char *limit_exceeded(const Meter *meter)
         return "output";
     double counted =
         MAX(meter->used.seconds - meter->queued, meter->used.seconds / QUEUE_ALLOWANCE);
-    return limits->seconds > 0 && counted > limits->seconds ? "time" : NULL;
+    double seconds = limits->late_seconds ? *limits->late_seconds : limits->seconds;
+    return seconds > 0 && counted > seconds ? "time" : NULL;
 }
 
 bool meter_wait(Meter *meter, const Process *process, int descriptor, GError **error)

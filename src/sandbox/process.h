@@ -7,6 +7,7 @@
 typedef struct {
     double seconds;
     gint64 memory, written;
+    const _Atomic double *late_seconds; /* a time limit that another thread sets on the way */
 } Usage;
 
 typedef struct {

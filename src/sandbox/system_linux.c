@@ -156,9 +156,10 @@ Watch *watch_new(WatchKind kind)
 {
     Watch *watch = g_new(Watch, 1);
     watch->inotify = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
-    watch->events = kind == WATCH_READS ? IN_OPEN
-                                        : IN_MODIFY | IN_ATTRIB | IN_CLOSE_WRITE | IN_MOVE |
-                                              IN_CREATE | IN_DELETE | IN_DELETE_SELF | IN_MOVE_SELF;
+    watch->events = kind == WATCH_READS
+                        ? IN_OPEN
+                        : IN_MODIFY | IN_ATTRIB | IN_CLOSE_WRITE | IN_MOVE | IN_CREATE | IN_DELETE |
+                              IN_DELETE_SELF | IN_MOVE_SELF | IN_EXCL_UNLINK;
     watch->tags = g_hash_table_new(NULL, NULL);
     watch->unwatched = g_array_new(FALSE, FALSE, sizeof(guint));
     return watch;

@@ -81,7 +81,7 @@ static bool populate(Workspace *workspace, GError **error)
         return fail_errno(error, "cannot write %s", log);
     workspace->tree = mirror_new(workspace->sandbox->master, tree);
     workspace->empty_temporary = mirror_new(empty, workspace->temporary);
-    return workspace_restore(workspace, NULL, error);
+    return workspace_restore(workspace, &(Leftovers){0}, error);
 }
 
 Workspace *workspace_new(const Sandbox *sandbox, guint number, GError **error)
@@ -131,20 +131,12 @@ bool workspace_edit(Workspace *workspace, const Source *source, GBytes *bytes, G
     return mirror_write(workspace->tree, path, bytes, workspace->last_stamp, error);
 }
 
-bool workspace_is_dirty(Workspace *workspace)
+bool workspace_restore(Workspace *workspace, Leftovers *leftovers, GError **error)
 {
-    return mirror_is_dirty(workspace->tree) || mirror_is_dirty(workspace->empty_temporary);
-}
-
-bool workspace_restore(Workspace *workspace, guint *leftovers, GError **error)
-{
-    guint changes = 0;
-    guint ignored = 0;
-    if (!mirror_restore(workspace->tree, &changes, error) ||
-        !mirror_restore(workspace->empty_temporary, &ignored, error))
+    *leftovers = (Leftovers){0};
+    if (!mirror_restore(workspace->tree, &leftovers->project, error) ||
+        !mirror_restore(workspace->empty_temporary, &leftovers->temporary, error))
         return false;
-    if (leftovers)
-        *leftovers = changes;
     while (workspace->edited->len) {
         const Source *source =
             g_ptr_array_remove_index(workspace->edited, workspace->edited->len - 1);
@@ -155,7 +147,7 @@ bool workspace_restore(Workspace *workspace, guint *leftovers, GError **error)
     return true;
 }
 
-bool workspace_keep(Workspace *workspace, GError **error)
+static bool keep(Workspace *workspace, GError **error)
 {
     g_autofree char *tree = path_join(workspace->folder, "rw/tree");
     g_autofree char *kept = path_join(workspace->folder, "kept");
@@ -172,7 +164,7 @@ void workspace_clear_output(Workspace *workspace)
         g_warning("cannot clear the tests' output");
 }
 
-bool workspace_start(Workspace *workspace, Process *process, char *const *command,
+bool workspace_start(Workspace *workspace, Process *process, char *const *command, char *const *env,
                      const int channels[2], GError **error)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
@@ -180,7 +172,7 @@ bool workspace_start(Workspace *workspace, Process *process, char *const *comman
     g_strv_builder_addv(builder, (const char **)command);
     g_auto(GStrv) argv = g_strv_builder_end(builder);
     workspace_clear_output(workspace);
-    Launch launch = {argv, workspace->env, workspace->root, {0}};
+    Launch launch = {argv, env, workspace->root, {0}};
     launch.descriptors[STDOUT_FILENO] = launch.descriptors[STDERR_FILENO] = workspace->output;
     launch.descriptors[KEEPER_FIRST_CHANNEL] = channels ? channels[0] : 0;
     launch.descriptors[KEEPER_SECOND_CHANNEL] = channels ? channels[1] : 0;
@@ -189,18 +181,18 @@ bool workspace_start(Workspace *workspace, Process *process, char *const *comman
     return process_start(process, launch, error);
 }
 
-bool workspace_run(Workspace *workspace, char *const *command, Meter *meter, int *status,
-                   GError **error)
+bool workspace_run(Workspace *workspace, char *const *command, char *const *env, Meter *meter,
+                   int *status, GError **error)
 {
     Process process;
-    if (!workspace_start(workspace, &process, command, NULL, error))
+    if (!workspace_start(workspace, &process, command, env, NULL, error))
         return false;
     bool ended = meter_wait(meter, &process, -1, error);
     *status = process_finish(&process);
     return ended;
 }
 
-char *workspace_output(const Workspace *workspace)
+static char *last_output(const Workspace *workspace)
 {
     char buffer[OUTPUT_KEPT];
     off_t start = MAX(lseek(workspace->output, 0, SEEK_END) - OUTPUT_KEPT, 0);
@@ -209,4 +201,41 @@ char *workspace_output(const Workspace *workspace)
     const char *first_whole_line = start > 0 && strchr(text, '\n') ? strchr(text, '\n') + 1 : text;
     return g_strchomp(
         replace_folder(first_whole_line, workspace->root, workspace->sandbox->config->root));
+}
+
+bool workspace_fail(const Workspace *workspace, const char *headline, GError **error)
+{
+    g_autofree char *output = last_output(workspace);
+    bool was_refused =
+        workspace->is_contained &&
+        g_regex_match_simple("permission denied|EACCES|readonly database|unable to open database",
+                             output, G_REGEX_CASELESS, 0);
+    return fail(error, FAULT_BASELINE, "%s%s%s%s", headline, *output ? "\n\n" : "", output,
+                was_refused
+                    ? "\n\nsabot lets commands write only inside their copy of the project. "
+                      "If they need another path, add it to `writable` in " CONFIG_NAME
+                    : "");
+}
+
+GStrv workspace_shell_command(const Workspace *workspace, OptionId option)
+{
+    g_autofree char *text =
+        workspace_translate(workspace, config_text(workspace->sandbox->config, option));
+    return g_strdupv((char *[]){"/bin/sh", "-c", text, NULL});
+}
+
+bool workspace_establish(Workspace *workspace, OptionId option, Usage *used, GError **error)
+{
+    g_auto(GStrv) command = workspace_shell_command(workspace, option);
+    g_auto(Meter) meter = meter_start((Usage){0});
+    int status;
+    if (!workspace_run(workspace, command, workspace->env, &meter, &status, error))
+        return false;
+    *used = meter.used;
+    if (status == 0)
+        return keep(workspace, error);
+    g_autofree char *headline = g_strdup_printf(
+        "the %s `%s` fails without any mutant (exit status %d)", options[option].key,
+        config_text(workspace->sandbox->config, option), status);
+    return workspace_fail(workspace, headline, error);
 }

@@ -31,24 +31,30 @@ char *workspace_translate(const Workspace *workspace, const char *text);
 /* Writes `bytes` over a source, with a time of change that no cache has seen. */
 bool workspace_edit(Workspace *workspace, const Source *source, GBytes *bytes, GError **error);
 
-/* Undoes the edits, and all that commands have done. If asked, sets `leftovers` to a hash of what
- * they had changed in the project's copy, which is 0 for nothing. */
-bool workspace_restore(Workspace *workspace, guint *leftovers, GError **error);
+/* Hashes of what commands had changed; 0 for nothing. */
+typedef struct {
+    guint project, temporary;
+} Leftovers;
 
-/* Whether commands have left anything to undo. */
-bool workspace_is_dirty(Workspace *workspace);
-
-/* Makes the present state the one to restore: after set-up, and after the first build. */
-bool workspace_keep(Workspace *workspace, GError **error);
+/* Undoes the edits, and all that commands have done. */
+bool workspace_restore(Workspace *workspace, Leftovers *leftovers, GError **error);
 
 /* Starts a command in the project's copy. It gets `channels`, if given, as descriptors 3 and 4. */
-bool workspace_start(Workspace *workspace, Process *process, char *const *command,
+bool workspace_start(Workspace *workspace, Process *process, char *const *command, char *const *env,
                      const int channels[2], GError **error);
 
 /* Runs a command to its end, or to a limit of `meter`. */
-bool workspace_run(Workspace *workspace, char *const *command, Meter *meter, int *status,
-                   GError **error);
+bool workspace_run(Workspace *workspace, char *const *command, char *const *env, Meter *meter,
+                   int *status, GError **error);
 
-/* The end of what the last command printed, with the user's paths for the workspace's. */
-char *workspace_output(const Workspace *workspace);
+/* The words that hand the command of an option to the shell. */
+GStrv workspace_shell_command(const Workspace *workspace, OptionId option);
+
+/* Runs the command of an option, which must succeed, and makes what it leaves the state to restore:
+ * for the set-up, and for the first build. */
+bool workspace_establish(Workspace *workspace, OptionId option, Usage *used, GError **error);
+
+/* Fails with FAULT_BASELINE, and shows the last command's output below the headline. */
+bool workspace_fail(const Workspace *workspace, const char *headline, GError **error);
+
 void workspace_clear_output(Workspace *workspace);

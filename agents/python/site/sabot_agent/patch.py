@@ -1,0 +1,196 @@
+"""Compiles a mutant, as far as possible by compiling only the function that it changes."""
+
+from __future__ import annotations
+import __future__
+
+import ast
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from types import CodeType
+from typing import NamedTuple
+
+from sabot_agent.outline import (
+    FILE_SHIFT,
+    Definition,
+    Function,
+    Outline,
+    all_code,
+    first_line,
+    nested_code,
+    read_source,
+)
+from sabot_agent.steps import count_steps_in, statements_in
+
+FUTURE_FLAGS = __future__.annotations.compiler_flag
+# An edit that leaves one of these may have regrouped the expression around it.
+LOOSE = (ast.BoolOp, ast.IfExp, ast.Lambda, ast.Tuple, ast.NamedExpr, ast.Yield, ast.YieldFrom)
+
+
+class Edit(NamedTuple):
+    start: int
+    end: int
+    text: bytes
+
+
+@dataclass
+class Patch:
+    """What a mutant does to one file."""
+
+    file: File
+    # A test that runs none of `sites` cannot notice it; `own_sites` are where its edits lie.
+    sites: list[int]
+    own_sites: list[int]
+    # Either the whole module is compiled anew, or code objects take the places of others.
+    module: CodeType | None = None
+    replaced: list[tuple[CodeType, CodeType | None]] = field(default_factory=list)
+
+    def module_code(self) -> CodeType:
+        if self.module:
+            return self.module
+        old, new = self.replaced[0]
+        return _spliced(self.file.code, old, new)
+
+
+class File:
+    """Raises SyntaxError, here or in patch(), for what Python does not compile."""
+
+    def __init__(self, number: int, path: str, original_path: str) -> None:
+        self.number = number
+        self.path = path
+        self._text = read_source(original_path)
+        self.code = self._compile(self._text)
+        self._code_by_place = {(c.co_firstlineno, c.co_name): c for c in all_code(self.code)}
+        outline = Outline(self._text)
+        outline.walk(ast.parse(self._text.decode()))
+        self._sites = sorted((site.start, -site.end, n) for n, site in enumerate(outline.sites))
+        self._statements = {n for n, site in enumerate(outline.sites) if site.is_statement}
+        self._functions = sorted(outline.functions, key=lambda function: function.start)
+
+    def patch(self, edits: list[Edit], exact_lines: bool) -> Patch:
+        """With `exact_lines`, code below the edits gets the line numbers of the edited file."""
+        own = [self._site_of(edit) for edit in edits]
+        function = self._function_around(edits)
+        moves_lines = any(
+            edit.text.count(b"\n") != self._text.count(b"\n", edit.start, edit.end)
+            for edit in edits
+        )
+        replaced = self._compile_function(function, edits) if function else []
+        if not function or not replaced or (exact_lines and moves_lines):
+            module = self._compile(_edited(self._text, 0, len(self._text), edits))
+            where = [self._site_at(function.start, function.end)] if function else own
+            return Patch(self, where, own, module)
+        sites = own
+        if any(new and new.co_flags != old.co_flags for old, new in replaced):
+            # No longer a generator: that shows even where its body never ran.
+            sites = [self._site_at(function.body_start - 1, function.end)]
+        elif any(new and _locals(new) != _locals(old) for old, new in replaced):
+            sites = [self._site_at(function.body_start, function.end)]
+        return Patch(self, sites, own, replaced=replaced)
+
+    def _compile(self, text: bytes) -> CodeType:
+        return compile(text.decode(), self.path, "exec", dont_inherit=True)
+
+    def _site_at(self, start: int, end: int, edit: Edit | None = None) -> int:
+        """The innermost site around a range; the file's first, if there is none."""
+        for index in reversed(range(bisect_right(self._sites, (start, 0, 0)))):
+            site_start, negated_end, number = self._sites[index]
+            if end <= -negated_end and (
+                number in self._statements
+                or (edit and _stays_one_operand(_edited(self._text, site_start, -negated_end, [edit])))
+            ):
+                return self.number << FILE_SHIFT | number
+        return self.number << FILE_SHIFT
+
+    def _site_of(self, edit: Edit) -> int:
+        return self._site_at(edit.start, edit.end, edit)
+
+    def _function_around(self, edits: list[Edit]) -> Function | None:
+        index = bisect_right(self._functions, edits[0].start, key=lambda function: function.start)
+        function = self._functions[index - 1] if index else None
+        if function and function.body_start <= edits[0].start and edits[-1].end <= function.end:
+            return function
+        return None
+
+    def _compile_function(
+        self, function: Function, edits: list[Edit]
+    ) -> list[tuple[CodeType, CodeType | None]]:
+        """Old and new code, the function's own first; nothing if it takes the whole module."""
+        old = self._code_by_place.get((function.line, function.name))
+        try:
+            node = _parse(function, _edited(self._text, function.start, function.end, edits))
+            if not node or not old:
+                return []
+            self._keep_free_variables(node)
+            count_steps_in(node)
+            flags = self.code.co_flags & FUTURE_FLAGS
+            module = compile(_in_classes(node, function), self.path, "exec", flags, True)
+        except SyntaxError:
+            return []
+        place = (old.co_firstlineno, old.co_name)
+        new = next((c for c in all_code(module) if (c.co_firstlineno, c.co_name) == place), None)
+        return _paired(old, new) if new and new.co_freevars == old.co_freevars else []
+
+    def _keep_free_variables(self, tree: ast.AST) -> None:
+        """A function object takes only code with as many free variables as it has cells."""
+        for node in list(statements_in(tree)):
+            if isinstance(node, Definition):
+                old = self._code_by_place.get((first_line(node), node.name))
+                if old and old.co_freevars:
+                    (mention,) = ast.parse(f"if 0: {', '.join(old.co_freevars)}").body
+                    node.body.append(ast.increment_lineno(mention, (node.end_lineno or 1) - 1))
+
+
+def _edited(text: bytes, start: int, end: int, edits: list[Edit]) -> bytes:
+    parts = []
+    for edit in edits:
+        parts += [text[start : edit.start], edit.text]
+        start = edit.end
+    return b"".join([*parts, text[start:end]])
+
+
+def _stays_one_operand(text: bytes) -> bool:
+    try:
+        return not isinstance(ast.parse(b"(" + text + b"\n)", mode="eval").body, LOOSE)
+    except SyntaxError:
+        return False
+
+
+def _parse(function: Function, text: bytes) -> ast.stmt | None:
+    is_indented = text[:1].isspace()
+    opening = "\n" * (function.line - 1 - is_indented) + "if 1:\n" * is_indented
+    block = ast.parse(opening + text.decode()).body
+    if len(block) == 1 and isinstance(block[0], ast.If):
+        block = block[0].body
+    return block[0] if len(block) == 1 and isinstance(block[0], Definition) else None
+
+
+def _in_classes(node: ast.stmt, function: Function) -> ast.Module:
+    """They give it its qualified name, its private names and its `super()`."""
+    for name in reversed(function.classes):
+        (owner,) = ast.parse(f"class {name}: pass").body
+        assert isinstance(owner, ast.ClassDef)
+        owner.body, node = [node], owner
+    return ast.Module([node], [])
+
+
+def _locals(code: CodeType) -> set[str]:
+    return {*code.co_varnames, *code.co_cellvars}
+
+
+def _paired(old: CodeType, new: CodeType | None) -> list[tuple[CodeType, CodeType | None]]:
+    """Each code object in `old` with its heir in `new`, or with None where that is not clear."""
+    olds, news = nested_code(old), nested_code(new) if new else []
+    are_alike = [code.co_name for code in olds] == [code.co_name for code in news]
+    pairs = [(old, new)]
+    for index, nested in enumerate(olds):
+        pairs += _paired(nested, news[index] if are_alike else None)
+    return pairs
+
+
+def _spliced(code: CodeType, old: CodeType, new: CodeType | None) -> CodeType:
+    if code is old and new:
+        return new
+    if code.co_firstlineno > old.co_firstlineno or not nested_code(code):
+        return code
+    constants = [_spliced(c, old, new) if type(c) is CodeType else c for c in code.co_consts]
+    return code.replace(co_consts=tuple(constants))

@@ -1,0 +1,187 @@
+"""Runs pytest, and stops it at two points to fork trials from there.
+
+The first zygote waits just before the project's first import. A trial that it forks loads the
+project with the mutant in it. The second waits with the tests collected, and a trial that it forks
+swaps the mutant into functions that exist.
+"""
+
+from __future__ import annotations
+
+import linecache
+import os
+import random
+import sys
+from collections.abc import Generator
+from contextlib import suppress
+from importlib.machinery import SourceFileLoader
+from pathlib import Path
+from types import CodeType
+from typing import Any, NoReturn
+
+import pytest
+
+from sabot_agent.channel import Channel, Message
+from sabot_agent.live import LiveCode
+from sabot_agent.state import State
+from sabot_agent.steps import allow_any_steps
+from sabot_agent.survey import Survey
+from sabot_agent.trial import Trial
+from sabot_agent.zygote import Zygote, fork_obstacle, open_files
+from sabot_pytest import Plain, is_failure, leave_environment
+
+# Nobody reads a trial's output, so nothing is explained, printed or remembered.
+QUIET_ARGUMENTS = ("--assert=plain", "--tb=no", "--no-summary", "--no-header")
+REPORTING_HOOKS = (
+    *("pytest_runtest_logstart", "pytest_runtest_logreport", "pytest_runtest_logfinish"),
+    *("pytest_warning_recorded", "pytest_collectreport", "pytest_collection_finish"),
+)
+REPORTING_PLUGINS = ("terminalreporter", "lfplugin", "nfplugin")
+
+
+class Agent(Plain):
+    def __init__(self) -> None:
+        super().__init__()
+        channel, self._second_channel = Channel(3), Channel(4)
+        self.setup = channel.receive()
+        self.zygote = Zygote(channel, self.setup)
+        self.trial: Trial | None = None
+        self._has_forked = False
+        self._mutated = False
+        self._config: pytest.Config | None = None
+        self._wanted_files: set[Path] | None = None
+        self._files_before = open_files()
+        self._random_before: object = None
+
+    def watch_imports(self) -> None:
+        get_code = SourceFileLoader.get_code
+        inside = self.setup["root"] + os.sep
+
+        def get_project_code(loader: SourceFileLoader, name: str) -> CodeType | None:
+            path = loader.path
+            if path.startswith(self.setup["folder"]) or not os.path.isabs(path):
+                path = os.path.realpath(path)
+            if not path.startswith(inside):
+                return get_code(loader, name)
+            self._wait_before_load()
+            for patch in self.zygote.patches if self._mutated else ():
+                if patch.file.path == path:
+                    return patch.module_code()
+            # Each fresh load would compile it again.
+            before, sys.dont_write_bytecode = sys.dont_write_bytecode, False
+            try:
+                return get_code(loader, name)
+            finally:
+                sys.dont_write_bytecode = before
+
+        SourceFileLoader.get_code = get_project_code  # type: ignore[assignment,method-assign]
+
+    def _wait_before_load(self) -> None:
+        if self._has_forked:
+            return
+        self._has_forked = True
+        self.zygote.channel.send(event="ready", obstacle=fork_obstacle(open_files()))
+        request = self.zygote.serve()
+        if request["op"] == "load":
+            self.zygote.channel.close()
+            self.zygote.channel = self._second_channel
+            self._files_before, self._random_before = open_files(), random.getstate()
+        else:
+            self._begin(request, None)
+
+    def _wait_after_load(self, session: pytest.Session) -> None:
+        zygote = self.zygote
+        obstacle = "fails" if session.testsfailed else fork_obstacle(self._files_before)
+        # A fork seeds `random` anew, which would undo a seed that the tests have set.
+        zygote.keeps_random_state = random.getstate() != self._random_before
+        zygote.live = LiveCode(zygote.paths)
+        zygote.forget_mutant()
+        linecache.clearcache()
+        allow_any_steps()
+        state = None
+        with suppress(Exception):
+            state = State(self.setup["folder"])
+        zygote.channel.send(event="ready", obstacle=obstacle)
+        request = zygote.serve()
+        for function, code in (zygote.swaps or ()) if "mutant" in request else ():
+            function.__code__ = code
+        self._begin(request, state)
+
+    def _begin(self, request: Message, state: State | None) -> None:
+        self._mutated = "mutant" in request
+        self.trial = Trial(self.zygote, request, state)
+        assert self._config
+        self._wanted_files = None if state else self.trial.files(self._config.rootpath)
+        self._discard_captured_output(self._config)
+        if request.get("survey"):
+            folder, scratch = self.setup["folder"], self.setup["scratch"]
+            self.trial.survey = Survey(self.zygote.channel, self.zygote.paths, folder, scratch)
+            self._config.pluginmanager.register(self.trial.survey)
+
+    @staticmethod
+    def _discard_captured_output(config: pytest.Config) -> None:
+        """The files that pytest captures into are shared with every earlier trial."""
+        manager = config.pluginmanager.get_plugin("capturemanager")
+        capture = getattr(manager, "_global_capturing", None)
+        for stream in (capture.out, capture.err) if capture else ():
+            if stream and stream.tmpfile.seek(0, os.SEEK_END):
+                stream.tmpfile.seek(0)
+                stream.tmpfile.truncate()
+
+    def pytest_addoption(self, pluginmanager: pytest.PytestPluginManager) -> None:
+        self._config = pluginmanager.get_plugin("pytestconfig")
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_collection(self, session: pytest.Session) -> Generator[None]:
+        manager = session.config.pluginmanager
+        for plugin in filter(None, map(manager.get_plugin, REPORTING_PLUGINS)):
+            for name in REPORTING_HOOKS:
+                with suppress(ValueError):
+                    getattr(manager.hook, name)._remove_plugin(plugin)
+        self._wait_before_load()
+        yield
+
+    def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
+        if self._wanted_files is None or collection_path.name == "__init__.py":
+            return None
+        return None if collection_path in self._wanted_files else True
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> bool:
+        items = {self.keys[item]: item for item in session.items}
+        if not self.trial:
+            self._wait_after_load(session)
+        assert self.trial
+        if self.trial.survey and self._has_rival_loop(session.config):
+            self.trial.end("lost")
+        for item, following in self.trial.run(session, items):
+            item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
+        return True
+
+    def _has_rival_loop(self, config: pytest.Config) -> bool:
+        """A plugin that runs the tests in a way of its own, which the loop above would skip."""
+        loops = config.hook.pytest_runtestloop.get_hookimpls()
+        return sum(not (loop.hookwrapper or getattr(loop, "wrapper", False)) for loop in loops) > 2
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if self.trial and is_failure(report):
+            self.trial.failed = True
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_fixture_setup(self, fixturedef: Any) -> Generator[None]:
+        yield
+        if self.trial:
+            self.trial.watch_fixture(fixturedef)
+
+
+def main() -> NoReturn:
+    leave_environment()
+    agent = Agent()
+    agent.watch_imports()
+    sys.argv[0] = os.path.join(os.path.dirname(pytest.__file__), "__main__.py")
+    try:
+        status = int(pytest.main([*QUIET_ARGUMENTS, *sys.argv[1:]], [agent]))
+    except SystemExit as stop:
+        status = int(bool(stop.code))
+    if agent.trial:
+        agent.trial.end_session(status)
+    sys.exit(status)

@@ -1,0 +1,170 @@
+"""A digest of what tests leave behind in memory. Where a mutant changes it, tests that never run
+the mutated code may still notice, and the engine runs them all."""
+
+from __future__ import annotations
+
+import io
+import itertools
+import os
+import re
+import sys
+import types
+import weakref
+from collections.abc import Iterator
+from gc import get_referents, is_tracked
+from operator import is_
+from typing import Any
+from zlib import crc32
+
+ATOMS = frozenset((type(None), bool, int, float, complex, str, bytes, range, type(...)))
+NAMED = (types.ModuleType, type, types.BuiltinFunctionType)
+# The interpreter's and pytest's own bookkeeping.
+INERT = (types.CodeType, types.FrameType, types.TracebackType, weakref.ref, re.Pattern)
+INERT_PACKAGES = frozenset(("_pytest", "pluggy", "_abc", "_frozen_importlib", "sabot_agent"))
+INERT_KEYS = frozenset(("__warningregistry__", "__builtins__", "__slotnames__", "__loader__"))
+OPAQUE = (itertools.count, io.StringIO, io.BytesIO)
+MOST_OBJECTS = 300_000
+CHUNK = 64
+
+
+class TooLarge(Exception):
+    pass
+
+
+def _is_inert(value: object) -> bool:
+    kind = type(value)
+    return issubclass(kind, INERT) or str(kind.__module__).partition(".")[0] in INERT_PACKAGES
+
+
+def _is_opaque(value: object) -> bool:
+    """Whether it holds its state out of the garbage collector's sight."""
+    kind = type(value)
+    return kind in OPAQUE or not (is_tracked(value) or issubclass(kind, (dict, tuple, type)))
+
+
+def _fingerprint(value: Any) -> str:
+    if type(value) in (io.StringIO, io.BytesIO):
+        return "closed" if value.closed else repr(value.getvalue())
+    try:
+        return str(crc32(memoryview(value).tobytes()))
+    except (TypeError, ValueError, BufferError):
+        return re.sub(r"0x[0-9a-f]+", "", repr(value))
+
+
+def _parts(value: Any) -> list[object]:
+    if type(value) is types.FunctionType:
+        return [value.__closure__, value.__defaults__, value.__kwdefaults__, value.__dict__]
+    if type(value) is dict:
+        return [part for item in value.items() if not _is_inert_key(item[0]) for part in item]
+    return get_referents(value)
+
+
+def _is_inert_key(key: object) -> bool:
+    return type(key) is str and key in INERT_KEYS
+
+
+def _are_same(before: list[object], after: list[object]) -> bool:
+    return len(before) == len(after) and all(map(is_, before, after))
+
+
+class State:
+    """Watches all that the project's modules hold, and the members of the modules they import."""
+
+    def __init__(self, folder: str) -> None:
+        self._folder = folder
+        self._digest = 0
+        self._modules = self._own_modules()
+        self._known = {id(vars(m)) for m in sys.modules.values() if type(m) is types.ModuleType}
+        self._opaque: list[tuple[object, str]] = []
+        holders = list(self._holders())
+        self._copies = {id(holder): holder.copy() for holder in holders if type(holder) is dict}
+        self._referents = {id(holder): get_referents(holder) for holder in holders}
+        chunks = [holders[start : start + CHUNK] for start in range(0, len(holders), CHUNK)]
+        self._chunks = [(chunk, get_referents(*chunk)) for chunk in chunks]
+
+    def _own_modules(self) -> dict[str, types.ModuleType]:
+        return {
+            name: module
+            for name, module in list(sys.modules.items())
+            if issubclass(type(module), types.ModuleType)
+            and str(object.__getattribute__(module, "__dict__").get("__file__")).startswith(
+                self._folder
+            )
+        }
+
+    def _holders(self) -> Iterator[Any]:
+        pending: list[Any] = [vars(module) for module in self._modules.values()]
+        self._known -= set(map(id, pending))
+        pending.append(sys.path)
+        while pending:
+            value = pending.pop()
+            kind = type(value)
+            if kind in ATOMS or id(value) in self._known or _is_inert(value):
+                continue
+            self._known.add(id(value))
+            if len(self._known) > MOST_OBJECTS:
+                raise TooLarge
+            if kind is types.ModuleType:
+                if value not in self._modules.values():
+                    yield vars(value)
+            elif issubclass(kind, type):
+                if vars(value).get("__module__") in self._modules:
+                    pending += get_referents(value)
+            elif _is_opaque(value):
+                self._opaque.append((value, _fingerprint(value)))
+            elif not issubclass(kind, NAMED):
+                pending += _parts(value)
+                if kind not in (tuple, frozenset, types.FunctionType):
+                    yield value
+
+    def note(self, value: object) -> None:
+        """Adds to the digest, in which order does not count."""
+        # Each worker has its own folder, and digests are compared across workers.
+        text = self._describe(value, 2, set()).replace(self._folder, "")
+        self._digest += crc32(text.encode(errors="backslashreplace"))
+
+    def digest(self) -> int:
+        for chunk, before in self._chunks:
+            if not _are_same(before, get_referents(*chunk)):
+                for holder in chunk:
+                    self._note_change(holder)
+        for value, fingerprint in self._opaque:
+            if _fingerprint(value) != fingerprint:
+                self.note(value)
+        for name, module in self._own_modules().items():
+            if name not in self._modules:
+                self.note(dict(vars(module)))
+        environment = [item for item in os.environ.items() if item[0] != "SABOT_WORKER"]
+        self.note([os.getcwd(), repr(environment)])
+        return self._digest
+
+    def _note_change(self, holder: Any) -> None:
+        if _are_same(self._referents[id(holder)], get_referents(holder)):
+            return
+        before = self._copies.get(id(holder))
+        if before is None:
+            self.note([type(holder), *_parts(holder)])
+            return
+        for key in before.keys() | holder.keys():
+            now = holder.get(key, TooLarge)
+            if now is not before.get(key, TooLarge) and not _is_inert_key(key):
+                self.note([key, now])
+
+    def _describe(self, value: Any, known_depth: int, seen: set[int]) -> str:
+        """Changes inside a known object are noted for that object, so a sketch of it will do."""
+        kind = type(value)
+        if kind in ATOMS:
+            return hex(value) if kind is int else repr(value)
+        if issubclass(kind, NAMED):
+            return str(value.__name__)
+        known_depth -= id(value) in self._known
+        if id(value) in seen or known_depth < 0 or _is_inert(value):
+            return value.pattern if kind is re.Pattern and type(value.pattern) is str else "."
+        if _is_opaque(value):
+            return _fingerprint(value)
+        seen.add(id(value))
+        if len(seen) > MOST_OBJECTS // 10:
+            raise TooLarge
+        parts = [self._describe(part, known_depth, seen) for part in _parts(value)]
+        name = value.__qualname__ if kind is types.FunctionType else kind.__name__
+        return f"{name}({','.join(sorted(parts) if kind in (set, frozenset) else parts)})"

@@ -1,0 +1,131 @@
+"""A run of the unmutated tests that reports what each of them runs and touches."""
+
+from __future__ import annotations
+
+import builtins
+import linecache
+import os
+import random
+import sys
+from collections.abc import Generator
+from time import process_time
+from typing import Any
+
+import pytest
+
+from sabot_agent.channel import Channel
+from sabot_agent.probes import Probes
+from sabot_agent.steps import STEP
+
+STARTS_PROCESS = frozenset(
+    ("subprocess.Popen", "os.system", "os.posix_spawn", "os.exec", "os.spawn", "os.fork")
+)
+CHANGES_PATH = frozenset(("os.mkdir", "os.remove", "os.rename", "os.rmdir", "sqlite3.connect"))
+WRITING = os.O_WRONLY | os.O_RDWR
+
+
+class Survey:
+    def __init__(self, channel: Channel, paths: list[str], folder: str, scratch: str) -> None:
+        self._channel = channel
+        self._private = (folder, "/dev/null", "/dev/tty", "/dev/pts", "/dev/ptmx", "/proc/")
+        self._probes = Probes(paths, os.path.join(scratch, "hits"))
+        self._sites: set[int] = set()
+        self._fixture_sites: dict[str, set[int]] = {}
+        self._fixture_traits: dict[str, set[str]] = {}
+        self._fixtures: list[str] = []
+        self._traits: set[str] = set()
+        self._ports: set[object] = set()
+        self._next_step = getattr(builtins, STEP)
+        self._steps, self._cpu, self._random = 0, process_time(), random.getstate()
+        sys.addaudithook(self._audit)
+        self._exchange(event="aside")
+
+    def _exchange(self, **message: object) -> None:
+        """Waits, so that the engine knows to whom the files that were just read belong."""
+        self._channel.send(**message)
+        self._channel.receive()
+
+    def report(self, **facts: object) -> None:
+        """Sends what has happened since the last report."""
+        sites = self._sites | self._probes.take()
+        for name in self._fixtures:
+            sites |= self._fixture_sites.get(name, set())
+            self._traits |= self._fixture_traits.get(name, set())
+        steps, cpu, state = self._next_step(), process_time(), random.getstate()
+        if state != self._random:
+            self._traits.add("random")
+        self._exchange(
+            event="record",
+            sites=list(sites),
+            steps=steps - self._steps,
+            cpu=cpu - self._cpu,
+            **dict.fromkeys(self._traits, True),
+            **facts,
+        )
+        self._sites, self._traits, self._fixtures = set(), set(), []
+        self._steps, self._cpu, self._random = steps, cpu, state
+        # Or only the first test that looks at a source file would be seen to read it.
+        linecache.clearcache()
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_make_collect_report(self, collector: pytest.Collector) -> Generator[None]:
+        # To find doctests, pytest reads their module's source. No mutant lies in a docstring.
+        finds_doctests = type(collector).__name__ == "DoctestModule"
+        if finds_doctests:
+            self._import(collector)
+            self.report()
+        yield
+        if finds_doctests:
+            self._exchange(event="aside")
+
+    @staticmethod
+    def _import(collector: Any) -> None:
+        # What fails here fails again, in the right place, when pytest imports it.
+        try:
+            collector.obj  # noqa: B018
+        except (Exception, pytest.skip.Exception):
+            return
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_fixture_setup(self, fixturedef: Any) -> Generator[None]:
+        """What a wider fixture runs counts for each test that uses it."""
+        if fixturedef.scope == "function":
+            yield
+            return
+        self._sites |= self._probes.take()
+        traits, self._traits = self._traits, set()
+        yield
+        sites = self._probes.take()
+        self._sites |= sites
+        self._fixture_sites[fixturedef.argname] = sites
+        self._fixture_traits[fixturedef.argname] = set(self._traits)
+        self._traits |= traits
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_teardown(self, item: pytest.Item) -> None:
+        # The request also knows the fixtures that were asked for while the test ran.
+        self._fixtures = list(getattr(getattr(item, "_request", item), "fixturenames", ()))
+
+    def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event in STARTS_PROCESS:
+            self._traits.add("spawns")
+        elif event in CHANGES_PATH or (event == "open" and arguments[2] & WRITING):
+            self._touch(arguments[0])
+        elif event in ("socket.bind", "socket.connect"):
+            self._use_address(event, arguments[1])
+
+    def _touch(self, path: object) -> None:
+        if isinstance(path, (str, bytes, os.PathLike)):
+            name = os.fsdecode(path)
+            if name.startswith("/") and not name.startswith(self._private):
+                is_cache = "__pycache__" in name or name.endswith(".pyc")
+                self._traits.update(() if is_cache else ("shares",))
+
+    def _use_address(self, event: str, address: object) -> None:
+        if not isinstance(address, tuple):
+            self._touch(address)
+        elif event == "socket.bind" and not address[1]:
+            self._ports.add(address[1])
+        elif event == "socket.bind" or not self._ports:
+            # A fixed port, or a server that these tests did not start.
+            self._traits.add("shares")

@@ -1,0 +1,150 @@
+"""One run of tests, with or without a mutant, in a process of its own."""
+
+from __future__ import annotations
+
+import atexit
+import os
+import threading
+from collections.abc import Callable, Iterator
+from os import _exit, getpid
+from pathlib import Path
+from signal import ITIMER_PROF, setitimer
+from typing import Any, NoReturn
+
+import pytest
+
+from sabot_agent.channel import Message
+from sabot_agent.state import State
+from sabot_agent.steps import allow_any_steps, allow_steps
+from sabot_agent.survey import Survey
+from sabot_agent.zygote import Zygote
+
+
+def _no_traceback(*_: object, **__: object) -> str:
+    return "failed"
+
+
+class Trial:
+    def __init__(self, zygote: Zygote, request: Message, state: State | None = None) -> None:
+        self.survey: Survey | None = None
+        self.failed = False
+        self._zygote = zygote
+        self._request = request
+        self._state = state if request.get("state") else None
+        self._pid = getpid()
+        self._is_partial = "tests" in request
+        self._budgets = {key: budget for key, *budget in self._planned()}
+        self._running: str | None = None
+        self._limit(zygote.plan["load"])
+        # The baseline did not count the steps of a test's forks.
+        os.register_at_fork(after_in_child=allow_any_steps)
+
+    def _planned(self) -> list[Any]:
+        plan = self._zygote.plan["tests"]
+        return [plan[index] for index in self._request["tests"]] if self._is_partial else plan
+
+    def files(self, root: Path) -> set[Path] | None:
+        """The files that hold this trial's tests, and their folders. None for all."""
+        if not self._is_partial:
+            return None
+        paths = {root / key.partition("::")[0] for key in self._budgets}
+        return paths.union(*(path.parents for path in paths))
+
+    def _limit(self, budget: list[Any] | None) -> None:
+        if self._request.get("survey"):
+            return
+        if not budget:
+            allow_any_steps()
+            setitimer(ITIMER_PROF, 0)
+            return
+        steps, cpu = map(max, budget, self._request["least_budget"])
+        allow_steps(steps, self._end_for_steps)
+        # Its signal ends the process even in a loop of C code.
+        setitimer(ITIMER_PROF, cpu)
+
+    def _end_for_steps(self) -> None:
+        self._zygote.channel.send(event="result", result="cut", reason="steps", key=self._running)
+        _exit(0)
+
+    def _choose(self, session: pytest.Session, items: dict[str, pytest.Item]) -> list[str]:
+        if self._is_partial:
+            if not self._budgets.keys() <= items.keys():
+                self.end("lost")
+            return list(self._budgets)
+        left_out = set(self._request["left_out"])
+        keys = [key for key in items if key not in left_out]
+        return keys[::-1] if self._request.get("reversed") else keys
+
+    def run(
+        self, session: pytest.Session, items: dict[str, pytest.Item]
+    ) -> Iterator[tuple[pytest.Item, pytest.Item | None]]:
+        """Yields each test and its successor. The caller runs it, at pytest's own stack depth."""
+        if session.testsfailed and not (self.survey and items):
+            self.end("failed", reason="load")
+        if self.survey:
+            self.survey.report(failed=bool(session.testsfailed))
+        keys = self._choose(session, items)
+        for index, key in enumerate(keys):
+            item = items[key]
+            vars(item).update(repr_failure=_no_traceback, _repr_failure_py=_no_traceback)
+            self.failed, self._running = False, key
+            self._zygote.running.write(key)
+            self._limit(self._budgets.get(key))
+            yield item, items[keys[index + 1]] if index + 1 < len(keys) else None
+            if getpid() != self._pid:
+                _exit(0)
+            if self.survey:
+                self.survey.report(key=key, name=item.nodeid, failed=self.failed)
+            elif self.failed:
+                self._end_after_teardown(session, key, item)
+            elif session.shouldfail or session.shouldstop:
+                self.end("lost")
+        self._running = None
+        self._zygote.running.write("")
+        self._limit(None)
+        if self._is_partial:
+            state = self._digest()
+            threading._shutdown()  # type: ignore[attr-defined]
+            self.end("passed", state=state)
+
+    def _end_after_teardown(self, session: pytest.Session, key: str, item: pytest.Item) -> None:
+        # Fixtures may hold things outside the workspace, which nothing else would give back.
+        try:
+            session._setupstate.teardown_exact(None)
+        finally:
+            self.end("failed", key=key, name=item.nodeid)
+
+    def watch_fixture(self, fixturedef: Any) -> None:
+        """A wider fixture carries state from test to test, and is gone by the end of the run."""
+        if self._state and fixturedef.scope != "function" and fixturedef.cached_result:
+            value = fixturedef.cached_result[0]
+            fixturedef.addfinalizer(lambda: self._with_state(lambda state: state.note(value)))
+
+    def _with_state(self, action: Callable[[State], int | None]) -> int | None:
+        try:
+            return action(self._state) if self._state else None
+        except Exception:
+            # Objects of any kind are looked at. Without a digest, the engine runs all tests.
+            self._state = None
+            return None
+
+    def _digest(self) -> int | None:
+        return self._with_state(State.digest)
+
+    def end_session(self, status: int) -> NoReturn:
+        """pytest has returned. Does what the interpreter would do next."""
+        threading._shutdown()  # type: ignore[attr-defined]
+        atexit._run_exitfuncs()
+        if status == 0:
+            # Some test has called pytest.exit(), unless all have run.
+            result = "lost" if self._is_partial or self._running else "passed"
+        else:
+            result = "failed"
+        if self.survey:
+            self.survey.report(after_tests=True)
+        self.end(result, key=self._running, reason=None if self._running or not status else "load")
+
+    def end(self, result: str, **details: object) -> NoReturn:
+        if getpid() == self._pid:
+            self._zygote.channel.send(event="result", result=result, **details)
+        _exit(0)

@@ -1,0 +1,166 @@
+#include "cli/cli.h"
+
+#include "base/text.h"
+
+#define SETTING_FLAG "--config."
+
+typedef struct {
+    char *format, *config_file;
+    gboolean help;
+    char *settings[OPTION_COUNT];
+} Flags;
+
+static void flags_clear(Flags *flags)
+{
+    g_free(flags->format);
+    g_free(flags->config_file);
+    for (OptionId id = 0; id < OPTION_COUNT; id++)
+        g_free(flags->settings[id]);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Flags, flags_clear)
+
+void invocation_clear(Invocation *invocation)
+{
+    g_strfreev(invocation->words);
+    g_strfreev(invocation->arguments);
+    g_clear_pointer(&invocation->config, config_free);
+    g_clear_pointer(&invocation->overrides, g_ptr_array_unref);
+}
+
+int choose_word(const char *what, const char *word, const char *const *choices, GError **error)
+{
+    for (int i = 0; choices[i]; i++) {
+        if (same(choices[i], word))
+            return i;
+    }
+    fail(error, FAULT_USAGE, "unknown %s '%s'. Did you mean '%s'?", what, word,
+         text_nearest(word, choices));
+    return -1;
+}
+
+/* G_OPTION_ARG_FILENAME is the one type of text that GLib does not convert by the locale. */
+static GArray *all_entries(Flags *flags, const GOptionEntry *own)
+{
+    GArray *entries = g_array_new(TRUE, TRUE, sizeof(GOptionEntry));
+    for (; own && own->long_name; own++)
+        g_array_append_vals(entries, own, 1);
+    for (const Option *option = options; option < options + OPTION_COUNT; option++) {
+        GOptionEntry entry = {.long_name = option->flag,
+                              .arg = G_OPTION_ARG_FILENAME,
+                              .arg_data = &flags->settings[option - options],
+                              .description = option->help,
+                              .arg_description = option->type == TYPE_TEXT ? "TEXT" : "N"};
+        if (option->flag)
+            g_array_append_val(entries, entry);
+    }
+    const GOptionEntry common[] = {
+        {"config", 0, 0, G_OPTION_ARG_FILENAME, &flags->config_file,
+         "Read this file, and not " CONFIG_NAME ". --config.KEY=VALUE sets any one key", "FILE"},
+        {"format", 0, 0, G_OPTION_ARG_FILENAME, &flags->format,
+         "terse (the default), verbose, markdown or json", "FORMAT"},
+        {"help", 'h', 0, G_OPTION_ARG_NONE, &flags->help, "Show this help", NULL},
+    };
+    return g_array_append_vals(entries, common, G_N_ELEMENTS(common));
+}
+
+/* The words that are left for GLib to parse. */
+static GStrv take_setting_flags(Invocation *invocation)
+{
+    g_autoptr(GStrvBuilder) rest = g_strv_builder_new();
+    g_strv_builder_add(rest, invocation->command->name);
+    for (char **word = invocation->words; *word; word++) {
+        if (!g_str_has_prefix(*word, SETTING_FLAG)) {
+            g_strv_builder_add(rest, *word);
+            continue;
+        }
+        g_auto(GStrv) parts = g_strsplit(*word, "=", 2);
+        const char *value = parts[1] ? parts[1] : word[1] ? *++word : "";
+        table_add(invocation->overrides, parts[0] + strlen(SETTING_FLAG), value, parts[0], NULL);
+    }
+    return g_strv_builder_end(rest);
+}
+
+/* GLib leaves in the words that it does not know. */
+static bool take_arguments(Invocation *invocation, char **words, const GArray *entries,
+                           GError **error)
+{
+    g_autoptr(GPtrArray) known = g_ptr_array_new_with_free_func(g_free);
+    for (const GOptionEntry *entry = (GOptionEntry *)entries->data; entry->long_name; entry++)
+        g_ptr_array_add(known, g_strconcat("--", entry->long_name, NULL));
+    g_ptr_array_add(known, NULL);
+    g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
+    bool may_be_flag = true;
+    FOR_EACH_STRING (word, words) {
+        g_autofree char *name = g_strndup(word, strcspn(word, "="));
+        if (may_be_flag && same(word, "--"))
+            may_be_flag = false;
+        else if (may_be_flag && word[0] == '-')
+            return choose_word("flag", name, (const char *const *)known->pdata, error) >= 0;
+        else
+            g_strv_builder_add(arguments, word);
+    }
+    invocation->arguments = g_strv_builder_end(arguments);
+    return true;
+}
+
+static bool parse_flags(Invocation *invocation, Flags *flags, const GOptionEntry *own,
+                        GError **error)
+{
+    const Command *command = invocation->command;
+    g_autoptr(GArray) entries = all_entries(flags, own);
+    g_autofree char *program = g_strconcat("sabot ", command->name, NULL);
+    g_autoptr(GOptionContext) context = g_option_context_new(command->arguments);
+    g_set_prgname(program);
+    g_option_context_set_summary(context, command->summary);
+    g_option_context_set_help_enabled(context, FALSE);
+    g_option_context_set_ignore_unknown_options(context, TRUE);
+    g_option_context_add_main_entries(context, (GOptionEntry *)entries->data, NULL);
+    g_auto(GStrv) words = take_setting_flags(invocation);
+    g_autoptr(GError) cause = NULL;
+    if (!g_option_context_parse_strv(context, &words, &cause))
+        return fail(error, FAULT_USAGE, "%s", cause->message);
+    invocation->was_help = flags->help;
+    g_autofree char *help = flags->help ? g_option_context_get_help(context, TRUE, NULL) : NULL;
+    if (help)
+        fputs(help, stdout);
+    return !help && take_arguments(invocation, words + 1, entries, error);
+}
+
+bool invocation_override(Invocation *invocation, GError **error)
+{
+    FOR_EACH (char *, row, invocation->overrides) {
+        if (!config_set_text(invocation->config, row[0], row[1], row[2], error))
+            return false;
+    }
+    return true;
+}
+
+bool invocation_parse(Invocation *invocation, const GOptionEntry *own, GError **error)
+{
+    g_auto(Flags) flags = {0};
+    invocation->overrides = table_new();
+    if (!parse_flags(invocation, &flags, own, error))
+        return false;
+    for (OptionId id = 0; id < OPTION_COUNT; id++) {
+        g_autofree char *origin = g_strconcat("--", options[id].flag, NULL);
+        if (flags.settings[id])
+            table_add(invocation->overrides, options[id].key, flags.settings[id], origin, NULL);
+    }
+    int format =
+        flags.format ? choose_word("format", flags.format, format_names, error) : FORMAT_TERSE;
+    if (format < 0)
+        return false;
+    invocation->out =
+        (Output){stdout, format, format < FORMAT_MARKDOWN && output_wants_color(stdout)};
+    invocation->config = config_load(flags.config_file, error);
+    return invocation->config && invocation_override(invocation, error);
+}
+
+bool invocation_expect(const Invocation *invocation, guint least, guint most, GError **error)
+{
+    guint count = g_strv_length(invocation->arguments);
+    return (count >= least && count <= most) ||
+           fail(error, FAULT_USAGE, "usage: sabot %s %s", invocation->command->name,
+                invocation->command->arguments);
+}

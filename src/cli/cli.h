@@ -1,0 +1,41 @@
+/* What the commands have in common: their flags, the project's settings, and where output goes. */
+#pragma once
+
+#include "cli/progress.h"
+#include "engine/project.h"
+
+typedef struct Invocation Invocation;
+
+typedef struct {
+    const char *name, *arguments, *summary;
+    bool (*run)(Invocation *invocation, GError **error);
+} Command;
+
+extern const Command run_command, verify_command, show_command, apply_command, init_command;
+
+struct Invocation {
+    const Command *command;
+    GStrv words;     /* those after the command's name */
+    GStrv arguments; /* those that are no flags */
+    bool was_help;   /* the command has nothing more to do */
+    Output out;
+    Progress progress;
+    Events events;
+    Config *config;
+    GPtrArray *overrides; /* of settings by flags: key, text, origin */
+};
+
+void invocation_clear(Invocation *invocation);
+
+/* Parses the common flags and `own`, if given, and loads the settings. Returns false if the command
+ * is not to go on; after --help, without an error. */
+bool invocation_parse(Invocation *invocation, const GOptionEntry *own, GError **error);
+
+/* Puts the settings from flags over the others. invocation_parse() has done so once. */
+bool invocation_override(Invocation *invocation, GError **error);
+
+/* Fails with the command's usage unless it has from `least` to `most` arguments. */
+bool invocation_expect(const Invocation *invocation, guint least, guint most, GError **error);
+
+/* The position of `word` among `choices`, or -1 with an error that names the nearest. */
+int choose_word(const char *what, const char *word, const char *const *choices, GError **error);

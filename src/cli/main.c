@@ -1,0 +1,57 @@
+#include "cli/cli.h"
+#include "sandbox/keeper.h"
+
+static const Command *const commands[] = {&run_command, &show_command, &apply_command,
+                                          &verify_command, &init_command};
+
+static void print_usage(FILE *file)
+{
+    fputs("sabot plants small bugs in a program, and shows those that its tests do not notice.\n\n"
+          "Usage: sabot COMMAND [FLAG...]\n\n",
+          file);
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        fprintf(file, "  %-8s %s\n", commands[i]->name, commands[i]->summary);
+    fputs("\nBegin with `sabot run` in your project. `sabot COMMAND --help` lists the flags.\n",
+          file);
+}
+
+static bool dispatch(char **words, GError **error)
+{
+    const char *names[G_N_ELEMENTS(commands) + 1] = {0};
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        names[i] = commands[i]->name;
+    int chosen = choose_word("command", words[0], names, error);
+    if (chosen < 0)
+        return false;
+    Invocation invocation = {.command = commands[chosen], .words = g_strdupv(words + 1)};
+    progress_init(&invocation.progress, &invocation.events);
+    bool succeeded = invocation.command->run(&invocation, error) || invocation.was_help;
+    progress_end(&invocation.progress);
+    invocation_clear(&invocation);
+    return succeeded && ((fflush(stdout) == 0 && !ferror(stdout)) ||
+                         fail_errno(error, "cannot write the output"));
+}
+
+int main(int argc, char **argv)
+{
+    if (same(argv[0], KEEPER_NAME))
+        return keeper_main(argv + 1);
+    if (same(argv[0], JANITOR_NAME))
+        return janitor_main(argv[1]);
+    if (argc < 2 || same(argv[1], "--help") || same(argv[1], "-h") || same(argv[1], "help")) {
+        print_usage(argc < 2 ? stderr : stdout);
+        return argc < 2 ? FAULT_USAGE : 0;
+    }
+    if (same(argv[1], "--version")) {
+        puts("sabot " SABOT_VERSION);
+        return 0;
+    }
+    g_autoptr(GError) error = NULL;
+    if (dispatch(argv + 1, &error))
+        return 0;
+    fflush(stdout);
+    Output log = {stderr, FORMAT_TERSE, output_wants_color(stderr)};
+    output_print(&log, COLOR_RED, "sabot: ");
+    output_print(&log, COLOR_NONE, "%s\n", error->message);
+    return error->domain == SABOT_ERROR ? error->code : FAULT_INTERNAL;
+}

@@ -1,0 +1,316 @@
+#include "engine/baseline.h"
+
+#include "base/text.h"
+
+/* A failure is repeated to tell chance from fact, as often as fits into this time. */
+#define MOST_REPEATS 5
+#define REPEAT_SECONDS 10
+#define PYTEST_FOUND_NO_TESTS 5
+
+typedef struct {
+    const Project *project;
+    const GPtrArray *workers;
+    Worker *first;
+    Suite *suite;
+    Outcome forward, backward;
+    double seconds;
+    _Atomic double time_limit; /* known once the forward pass has ended */
+} Baseline;
+
+/* A comment that moves each line of code, and that no formatter or linter would let stand. */
+static GBytes *with_harmless_edit(const Source *source)
+{
+    const char *comment = source->language->comment;
+    guint line = 1;
+    /* The first lines may name the interpreter and the encoding. */
+    while (line <= 2 && line < source->line_starts->len &&
+           strchr("#\r\n", source->text[source_line_start(source, line)]))
+        line++;
+    guint at = source_line_start(source, line);
+    g_autofree char *text = g_strconcat(comment, "sabot  \n", NULL);
+    g_autofree Mutant *edit = mutant_new(1);
+    edit->edits[0] = (Edit){source, at, at, text};
+    return mutant_apply(edit, source);
+}
+
+static GBytes *broken(G_GNUC_UNUSED const Source *source)
+{
+    const char *text = ")( sabot checks that the tests load this file\n";
+    return g_bytes_new_static(text, strlen(text));
+}
+
+static Runner *runner_of(const Worker *worker)
+{
+    return worker->fast ? worker->fast : worker->reference;
+}
+
+typedef enum {
+    PASS_FORWARD,
+    PASS_BACKWARD, /* with the harmless edit */
+    PASS_HARMLESS,
+    PASS_REFERENCE,
+} Pass;
+
+static bool survey(Baseline *baseline, Worker *worker, Pass pass, Outcome *outcome, GError **error)
+{
+    bool is_edited = pass == PASS_BACKWARD || pass == PASS_HARMLESS;
+    /* Tests that were never meant to run in reverse may hang there. */
+    Trial trial = {.is_survey = true,
+                   .is_reversed = pass == PASS_BACKWARD,
+                   .limits.late_seconds = is_edited ? &baseline->time_limit : NULL};
+    return worker_run_rewritten(worker,
+                                pass == PASS_REFERENCE ? worker->reference : runner_of(worker),
+                                &trial, is_edited ? with_harmless_edit : NULL, outcome, error);
+}
+
+static bool run_both_passes(Worker *worker, void *data, GError **error)
+{
+    Baseline *baseline = data;
+    if (worker->number == 1) {
+        double start = seconds_now();
+        bool ran = survey(baseline, worker, PASS_FORWARD, &baseline->forward, error);
+        baseline->seconds = seconds_now() - start;
+        Usage used = {.seconds = baseline->seconds};
+        baseline->time_limit = runner_limits(baseline->project->config, used).seconds;
+        if (!ran)
+            return false;
+    }
+    if (worker->number == MIN(baseline->workers->len, 2))
+        return survey(baseline, worker, PASS_BACKWARD, &baseline->backward, error);
+    return runner_of(worker)->type->ready(runner_of(worker), error);
+}
+
+/* The tests that failed; the unnamed one for a failure that no test accounts for. */
+static GHashTable *failures(Suite *suite, const Outcome *outcome)
+{
+    GHashTable *failed = g_hash_table_new(NULL, NULL);
+    suite_add_tests(suite, outcome);
+    for (guint i = 0; outcome->records && i < outcome->records->len; i++) {
+        const Record *record = outcome->records->pdata[i];
+        if (record->failed && outcome->result != RESULT_PASSED)
+            g_hash_table_add(failed, suite_find(suite, record->key));
+    }
+    bool ended_early = outcome->result != RESULT_FAILED || same(outcome->reason, "crash");
+    if (outcome->result != RESULT_PASSED && (ended_early || !g_hash_table_size(failed)))
+        g_hash_table_add(failed, &suite->unnamed);
+    return failed;
+}
+
+static GPtrArray *all_tests(Suite *suite)
+{
+    GPtrArray *tests = g_ptr_array_new();
+    g_ptr_array_extend(tests, suite->tests, NULL, NULL);
+    g_ptr_array_add(tests, &suite->unnamed);
+    return tests;
+}
+
+static void mark_flaky(Test *test)
+{
+    test->is_chancy = true;
+    test->left_out = test->key ? LEFT_OUT_FLAKY : NULL;
+}
+
+/* Runs a pass alone, and again while there is time. Marks the tests that fail only at times, and
+ * sets `always` to those that fail each time. `kept` gets the last outcome. */
+static bool repeat(Baseline *baseline, Pass pass, bool until_clean, GHashTable **always,
+                   Outcome *kept, GError **error)
+{
+    double deadline = seconds_now() + REPEAT_SECONDS;
+    *always = NULL;
+    for (int round = 0; round < MOST_REPEATS; round++) {
+        if (!survey(baseline, baseline->first, pass, kept, error))
+            return false;
+        g_autoptr(GHashTable) failed = failures(baseline->suite, kept);
+        g_autoptr(GPtrArray) tests = all_tests(baseline->suite);
+        if (round == 0)
+            *always = g_hash_table_ref(failed);
+        FOR_EACH (Test, test, tests) {
+            if (g_hash_table_contains(failed, test) != g_hash_table_contains(*always, test)) {
+                g_hash_table_remove(*always, test);
+                mark_flaky(test);
+            }
+        }
+        if ((until_clean && !g_hash_table_size(*always)) ||
+            seconds_now() + baseline->seconds > deadline)
+            break;
+    }
+    return true;
+}
+
+static bool fail_baseline(Baseline *baseline, GHashTable *failed, const Outcome *outcome,
+                          GError **error)
+{
+    const char *command = config_text(baseline->project->config, OPTION_TEST_COMMAND);
+    g_autoptr(GString) headline = g_string_new(NULL);
+    guint count = 0;
+    if (outcome->exit_status == PYTEST_FOUND_NO_TESTS && strstr(command, "pytest"))
+        g_string_printf(headline, "`%s` finds no tests. Name another with --test-command", command);
+    else if (outcome->exit_status == KEEPER_CANNOT_RUN)
+        g_string_printf(headline, "`%s` cannot be run. Install what it needs, or correct it",
+                        command);
+    else
+        g_string_printf(headline, "`%s` fails without any mutant. Make it pass first", command);
+    FOR_EACH (const Test, test, baseline->suite->tests) {
+        if (g_hash_table_contains(failed, test) && ++count <= 5)
+            g_string_append_printf(headline, "\n  failed: %s", test->name);
+    }
+    if (count > 5)
+        g_string_append_printf(headline, "\n  and %u more", count - 5);
+    return workspace_fail(baseline->first->setting.workspace, headline->str, error);
+}
+
+static bool require_reference_passes(Baseline *baseline, GError **error)
+{
+    g_autoptr(GHashTable) always = NULL;
+    g_auto(Outcome) outcome = {0};
+    return repeat(baseline, PASS_REFERENCE, true, &always, &outcome, error) &&
+           (!g_hash_table_size(always) || fail_baseline(baseline, always, &outcome, error));
+}
+
+/* Takes those out of `suspects` that fail because of the edit or of the order. */
+static bool examine_backward(Baseline *baseline, GHashTable *suspects, GError **error)
+{
+    Suite *suite = baseline->suite;
+    g_auto(Outcome) harmless = {0};
+    if (!survey(baseline, baseline->first, PASS_BACKWARD, &baseline->backward, error))
+        return false;
+    g_autoptr(GHashTable) again = failures(suite, &baseline->backward);
+    if (g_hash_table_size(again) &&
+        !survey(baseline, baseline->first, PASS_HARMLESS, &harmless, error))
+        return false;
+    g_autoptr(GHashTable) brittle = failures(suite, &harmless);
+    g_autoptr(GPtrArray) tests = all_tests(suite);
+    FOR_EACH (Test, test, tests) {
+        if (!g_hash_table_contains(again, test) || test->left_out || test->needs_reference)
+            continue;
+        if (!g_hash_table_remove(suspects, test))
+            mark_flaky(test);
+        else if (!g_hash_table_contains(brittle, test))
+            test->needs_company = test->is_chancy = true;
+        else if (test->key)
+            test->left_out = LEFT_OUT_BRITTLE;
+        else
+            return workspace_fail(baseline->first->setting.workspace,
+                                  "the tests fail when a comment is added to the sources, so they "
+                                  "would notice any edit. Take format, lint and checksum checks "
+                                  "out of the test and build commands",
+                                  error);
+    }
+    return true;
+}
+
+/* Takes those out of `suspects` that fail only under the fast runner. */
+static bool examine_forward(Baseline *baseline, GHashTable *suspects, GError **error)
+{
+    g_autoptr(GHashTable) always = NULL;
+    if (!repeat(baseline, PASS_FORWARD, false, &always, &baseline->forward, error))
+        return false;
+    g_autoptr(GPtrArray) tests = all_tests(baseline->suite);
+    FOR_EACH (Test, test, tests) {
+        if (!g_hash_table_contains(always, test) || test->left_out)
+            continue;
+        g_hash_table_remove(suspects, test);
+        if (baseline->first->fast)
+            test->needs_reference = true;
+        else
+            mark_flaky(test);
+    }
+    return true;
+}
+
+static bool examine(Baseline *baseline, GError **error)
+{
+    Suite *suite = baseline->suite;
+    g_autoptr(GHashTable) forward = failures(suite, &baseline->forward);
+    g_autoptr(GHashTable) backward = failures(suite, &baseline->backward);
+    bool forward_failed = g_hash_table_size(forward) > 0;
+    if (forward_failed &&
+        !(require_reference_passes(baseline, error) && examine_forward(baseline, forward, error)))
+        return false;
+    if (suite->unnamed.needs_reference)
+        return true;
+    if (g_hash_table_size(backward) && !examine_backward(baseline, backward, error))
+        return false;
+    if (g_hash_table_size(backward) && !forward_failed &&
+        !examine_forward(baseline, backward, error))
+        return false;
+    /* What is left has failed only while the other pass was running. */
+    g_autoptr(GPtrArray) tests = all_tests(suite);
+    FOR_EACH (Test, test, tests) {
+        if (test->needs_reference ||
+            !(g_hash_table_contains(forward, test) || g_hash_table_contains(backward, test)))
+            continue;
+        test->is_exclusive = test->is_chancy = true;
+        if (baseline->workers->len == 1)
+            mark_flaky(test);
+    }
+    return true;
+}
+
+static bool fail_unloaded(GError **error)
+{
+    return fail(error, FAULT_INTERNAL,
+                "the tests load none of the files to mutate, so no score would mean anything. "
+                "Check that they import the project's own code, and not an installed copy or an "
+                "absolute path; and that `sabot show files python` lists that code");
+}
+
+/* With coverage, that the workspace's code runs is plain to see. Without, it must be broken. */
+static bool prove_workspace_is_loaded(Baseline *baseline, GError **error)
+{
+    const Outcome *forward = &baseline->forward;
+    if (forward->bypassed)
+        return fail(error, FAULT_INTERNAL,
+                    "the tests load %s and not sabot's copy of %s, so they would see no mutant. "
+                    "Remove the absolute path that leads there from the tests or their settings",
+                    forward->bypassed_by, forward->bypassed);
+    if (baseline->first->fast)
+        return g_hash_table_size(baseline->suite->sites) || baseline->project->is_narrowed ||
+               fail_unloaded(error);
+    g_auto(Outcome) outcome = {0};
+    g_auto(GStrv) left_out = suite_left_out(baseline->suite, NULL);
+    Trial trial = {.left_out = left_out, .limits = baseline->suite->limits};
+    return worker_run_rewritten(baseline->first, baseline->first->reference, &trial, broken,
+                                &outcome, error) &&
+           (outcome.result != RESULT_PASSED || fail_unloaded(error));
+}
+
+static bool attempt(Baseline *baseline, GError **error)
+{
+    Events *events = baseline->project->events;
+    if (!workers_do(baseline->workers, run_both_passes, baseline, events, error) ||
+        !examine(baseline, error))
+        return false;
+    if (!baseline->suite->unnamed.needs_reference)
+        return true;
+    const char *handicap = baseline->first->fast->handicap;
+    events_say(events, EVENT_WARNING, "%s",
+               handicap ? handicap
+                        : "the tests pass, but not with sabot's agent, so the test command runs "
+                          "for each mutant");
+    FOR_EACH (Worker, worker, baseline->workers)
+        worker_drop_fast_runner(worker);
+    suite_free(baseline->suite);
+    baseline->suite = suite_new();
+    baseline->time_limit = 0;
+    return attempt(baseline, error);
+}
+
+Suite *baseline_run(const Project *project, const GPtrArray *workers, GError **error)
+{
+    Baseline baseline = {project, workers, workers->pdata[0], suite_new(), {0}, {0}, 0, 0};
+    bool passed = attempt(&baseline, error);
+    if (passed) {
+        Usage used = baseline.forward.used;
+        used.seconds = baseline.seconds;
+        baseline.suite->seconds = baseline.seconds;
+        baseline.suite->limits = runner_limits(project->config, used);
+        suite_learn(baseline.suite, &baseline.forward, &baseline.backward);
+        passed = prove_workspace_is_loaded(&baseline, error);
+    }
+    outcome_clear(&baseline.forward);
+    outcome_clear(&baseline.backward);
+    if (!passed)
+        g_clear_pointer(&baseline.suite, suite_free);
+    return baseline.suite;
+}

@@ -1,0 +1,227 @@
+#include "engine/court.h"
+
+/* A control runs again on its 4th use, its 16th, and so on. */
+#define RECHECK_FACTOR 4
+#define HARD_PASSES 6
+#define HARD_SECONDS 2.0
+
+typedef struct {
+    guint passes, uses, next_check, uses_at_check;
+    double seconds;
+    bool has_state;
+    guint64 state;
+} Control;
+
+struct Court {
+    Suite *suite;
+    GRWLock floor;
+    GMutex turnstile; /* keeps a stream of shared trials from starving an exclusive one */
+    GMutex lock;      /* for what follows */
+    GHashTable *controls;
+    GHashTable *suspects;
+};
+
+Court *court_new(Suite *suite)
+{
+    Court *court = g_new0(Court, 1);
+    court->suite = suite;
+    g_rw_lock_init(&court->floor);
+    g_mutex_init(&court->turnstile);
+    g_mutex_init(&court->lock);
+    court->controls = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    court->suspects = g_hash_table_new(NULL, NULL);
+    return court;
+}
+
+void court_free(Court *court)
+{
+    g_rw_lock_clear(&court->floor);
+    g_mutex_clear(&court->turnstile);
+    g_mutex_clear(&court->lock);
+    g_hash_table_unref(court->controls);
+    g_hash_table_unref(court->suspects);
+    g_free(court);
+}
+
+static bool must_run_alone(const Suite *suite, const GArray *indexes)
+{
+    indexes = indexes ? indexes : suite->all;
+    for (guint i = 0; i < indexes->len; i++) {
+        const Test *test = suite->tests->pdata[g_array_index(indexes, guint, i)];
+        if (test->is_exclusive && !test->left_out)
+            return true;
+    }
+    return suite->unnamed.is_exclusive;
+}
+
+bool court_run(Court *court, Worker *worker, Runner *runner, Trial trial, bool alone,
+               Outcome *outcome, GError **error)
+{
+    alone = alone || must_run_alone(court->suite, trial.tests);
+    trial.limits = court->suite->limits;
+    g_mutex_lock(&court->turnstile);
+    (alone ? g_rw_lock_writer_lock : g_rw_lock_reader_lock)(&court->floor);
+    g_mutex_unlock(&court->turnstile);
+    bool ran = worker_run(worker, runner, &trial, outcome, error);
+    (alone ? g_rw_lock_writer_unlock : g_rw_lock_reader_unlock)(&court->floor);
+    return ran;
+}
+
+/* The caller holds the lock. */
+static Control *control_of(Court *court, const Runner *runner, const Trial *trial)
+{
+    const GArray *tests = trial->tests;
+    g_autofree char *sequence =
+        tests ? g_compute_checksum_for_data(G_CHECKSUM_MD5, (const guchar *)tests->data,
+                                            tests->len * sizeof(guint))
+              : g_strdup("all");
+    g_autofree char *key =
+        g_strdup_printf("%s %d %s", runner->type->name, tests && trial->is_fresh, sequence);
+    Control *control = g_hash_table_lookup(court->controls, key);
+    if (!control) {
+        control = g_new0(Control, 1);
+        /* The baseline was the whole suite's first control. */
+        if (!tests)
+            *control = (Control){.passes = 1, .next_check = RECHECK_FACTOR};
+        g_hash_table_insert(court->controls, g_steal_pointer(&key), control);
+    }
+    return control;
+}
+
+static void suspect(Court *court, Test *test)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&court->lock);
+    g_hash_table_add(court->suspects, test);
+}
+
+void court_isolate(Court *court, Test *test)
+{
+    test->is_chancy = true;
+    if (!atomic_exchange(&test->is_exclusive, true))
+        suspect(court, test);
+}
+
+static ControlResult blame_chance(Court *court, Test *test)
+{
+    if (test->key) {
+        test->left_out = LEFT_OUT_FLAKY;
+        suspect(court, test);
+        return CONTROL_RETRY;
+    }
+    if (!atomic_exchange(&test->is_chancy, true))
+        suspect(court, test);
+    return CONTROL_FAILED;
+}
+
+/* A control has failed. Run alone, it shows whether the cause is another worker, chance, or that
+ * the test misses the tests before it. */
+static bool diagnose(Court *court, Worker *worker, Runner *runner, Trial trial, Test *culprit,
+                     bool has_passed, ControlResult *result, GError **error)
+{
+    *result = CONTROL_FAILED;
+    if (!culprit->key && runner != worker->reference)
+        return true;
+    bool was_alone = must_run_alone(court->suite, trial.tests);
+    g_auto(Outcome) again = {0};
+    if (!court_run(court, worker, runner, trial, true, &again, error))
+        return false;
+    if (again.result == RESULT_PASSED && !was_alone && !culprit->is_chancy) {
+        court_isolate(court, culprit);
+        *result = CONTROL_RETRY;
+    } else if (again.result == RESULT_PASSED || has_passed) {
+        *result = blame_chance(court, culprit);
+    } else {
+        culprit->needs_company = true;
+    }
+    return true;
+}
+
+static bool is_due(Court *court, Control *control, Rigour rigour, guint round)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&court->lock);
+    bool is_new =
+        rigour == ASK_HARD && control->passes < HARD_PASSES && control->seconds < HARD_SECONDS;
+    if (round > 0)
+        return is_new;
+    if (++control->uses < control->next_check && control->passes && rigour != ASK_ALWAYS && !is_new)
+        return false;
+    control->next_check = control->uses * RECHECK_FACTOR;
+    control->uses_at_check = control->uses;
+    return true;
+}
+
+bool court_control(Court *court, Worker *worker, Runner *runner, Trial trial, Rigour rigour,
+                   ControlResult *result, GError **error)
+{
+    g_mutex_lock(&court->lock);
+    Control *control = control_of(court, runner, &trial);
+    g_mutex_unlock(&court->lock);
+    trial.mutant = NULL;
+    trial.wants_state = false;
+    *result = CONTROL_PASSED;
+    for (guint round = 0; is_due(court, control, rigour, round); round++) {
+        g_auto(Outcome) outcome = {0};
+        if (!court_run(court, worker, runner, trial, false, &outcome, error))
+            return false;
+        g_mutex_lock(&court->lock);
+        bool has_passed = control->passes > 0;
+        control->passes += outcome.result == RESULT_PASSED;
+        control->seconds += outcome.used.seconds;
+        if (outcome.result != RESULT_PASSED)
+            control->next_check = 0;
+        g_mutex_unlock(&court->lock);
+        if (outcome.result != RESULT_PASSED)
+            return diagnose(court, worker, runner, trial, suite_find(court->suite, outcome.key),
+                            has_passed, result, error);
+    }
+    return true;
+}
+
+static int compare_indexes(gconstpointer a, gconstpointer b)
+{
+    return COMPARE(*(const guint *)a, *(const guint *)b);
+}
+
+bool court_state_is_usual(Court *court, Worker *worker, Trial trial, guint64 state, bool *is_usual,
+                          GError **error)
+{
+    g_autoptr(GArray) sorted = g_array_copy((GArray *)trial.tests);
+    g_array_sort(sorted, compare_indexes);
+    Trial unordered = {.tests = sorted, .is_fresh = trial.is_fresh};
+    g_mutex_lock(&court->lock);
+    Control *control = control_of(court, worker->fast, &unordered);
+    *is_usual = control->has_state && control->state == state;
+    g_mutex_unlock(&court->lock);
+    if (*is_usual)
+        return true;
+    g_auto(Outcome) outcome = {0};
+    trial.mutant = NULL;
+    if (!court_run(court, worker, worker->fast, trial, false, &outcome, error))
+        return false;
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&court->lock);
+    control->has_state = outcome.result == RESULT_PASSED && outcome.has_state;
+    control->state = outcome.state;
+    *is_usual = control->has_state && control->state == state;
+    return true;
+}
+
+bool court_close_round(Court *court, Worker *worker, GError **error)
+{
+    g_auto(GStrv) left_out = suite_left_out(court->suite, NULL);
+    Trial trial = {.left_out = left_out};
+    g_mutex_lock(&court->lock);
+    const Control *control = control_of(court, worker->reference, &trial);
+    bool is_open = control->uses > control->uses_at_check;
+    g_mutex_unlock(&court->lock);
+    ControlResult result;
+    return !is_open ||
+           court_control(court, worker, worker->reference, trial, ASK_ALWAYS, &result, error);
+}
+
+GHashTable *court_take_suspects(Court *court)
+{
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&court->lock);
+    GHashTable *suspects = court->suspects;
+    court->suspects = g_hash_table_new(NULL, NULL);
+    return suspects;
+}

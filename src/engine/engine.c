@@ -1,0 +1,198 @@
+#include "engine/engine.h"
+
+#include "base/files.h"
+#include "base/interrupt.h"
+#include "base/text.h"
+#include "engine/baseline.h"
+#include "sandbox/system.h"
+
+typedef struct {
+    Engine *engine;
+    const RunnerType *fast;
+} Start;
+
+static bool start_worker(Worker *worker, void *data, GError **error)
+{
+    const Start *start = data;
+    return worker_start(worker, start->engine->project, start->engine->sandbox, start->fast, error);
+}
+
+static bool check_sources(const Engine *engine, GError **error)
+{
+    g_autofree char *copy = path_join(engine->sandbox->master, engine->sandbox->project_path);
+    FOR_EACH (const Source, source, engine->project->sources) {
+        if (!source_is_current(source, copy))
+            return fail(error, FAULT_INTERNAL,
+                        "%s changed while sabot was starting, or is in `not_copied`", source->path);
+    }
+    return true;
+}
+
+/* Says how many tests have a trait, and names the first. */
+static void report_trait(const Engine *engine, bool (*has_trait)(const Test *), EventKind kind,
+                         const char *consequence)
+{
+    const Test *first = NULL;
+    guint count = 0;
+    FOR_EACH (const Test, test, engine->bench.suite->tests) {
+        if (has_trait(test) && !test->left_out && count++ == 0)
+            first = test;
+    }
+    if (first)
+        events_say(engine->project->events, kind, "%u test%s, such as %s: %s", count, plural(count),
+                   first->name, consequence);
+}
+
+static bool is_exclusive(const Test *test)
+{
+    return test->is_exclusive;
+}
+
+static bool needs_reference(const Test *test)
+{
+    return test->needs_reference;
+}
+
+static void describe(const Engine *engine)
+{
+    Events *events = engine->project->events;
+    const Suite *suite = engine->bench.suite;
+    const Worker *first = engine->workers->pdata[0];
+    g_autofree char *time = text_duration(suite->seconds);
+    g_autofree char *tests =
+        g_strdup_printf("%u test%s", suite->tests->len, plural(suite->tests->len));
+    events_say(events, EVENT_NOTE, "Baseline: %s passed in %s; %s runner, %u worker%s",
+               suite->tests->len ? tests : "the tests", time,
+               (first->fast ? first->fast : first->reference)->type->name, engine->workers->len,
+               plural(engine->workers->len));
+    if (!first->setting.workspace->is_contained &&
+        config_flag(engine->project->config, OPTION_CONTAIN))
+        events_say(events, EVENT_WARNING,
+                   "this system has no Landlock, so a mutant can write wherever the tests could");
+    if (suite->unnamed.is_exclusive)
+        events_say(events, EVENT_WARNING,
+                   "the tests share a file, port or server, so mutants run one at a time. "
+                   "SABOT_WORKER can tell them apart");
+    else if (suite->unnamed.is_chancy)
+        events_say(events, EVENT_WARNING, "the tests fail at times, so each kill is checked again");
+    if (engine->workers->len > 1 && !suite->unnamed.is_exclusive)
+        report_trait(engine, is_exclusive, EVENT_NOTE,
+                     "run one at a time, for a shared file, port or server");
+    report_trait(engine, needs_reference, EVENT_WARNING,
+                 "passed only without sabot's agent, so the test command runs for each survivor");
+}
+
+static bool load_tests(Worker *worker, void *data, GError **error)
+{
+    const Engine *engine = data;
+    worker->setting.plan = &engine->bench.suite->plan;
+    return !worker->fast || worker->fast->type->ready(worker->fast, error);
+}
+
+Engine *engine_start(const Project *project, const RunnerType *runner, guint job_size,
+                     GError **error)
+{
+    g_autoptr(Engine) engine = g_new0(Engine, 1);
+    engine->project = project;
+    engine->workers = g_ptr_array_new_with_free_func((GDestroyNotify)worker_free);
+    guint wanted = config_integer(project->config, OPTION_WORKERS);
+    /* The baseline has work for two. */
+    guint count = MIN(wanted ? wanted : system_available_cores(), MAX(job_size, 2));
+    while (engine->workers->len < count)
+        g_ptr_array_add(engine->workers, worker_new(engine->workers->len + 1));
+
+    Start start = {engine, runner->place ? runner : NULL};
+    engine->sandbox = sandbox_new(project->config, project->entries, error);
+    if (!engine->sandbox || !check_sources(engine, error) ||
+        !workers_do(engine->workers, start_worker, &start, project->events, error))
+        return NULL;
+    Suite *suite = baseline_run(project, engine->workers, error);
+    if (!suite)
+        return NULL;
+    engine->bench = (Bench){suite, court_new(suite), ranking_new(suite)};
+    describe(engine);
+    if (!workers_do(engine->workers, load_tests, engine, project->events, error))
+        return NULL;
+    const Runner *fast = ((Worker *)engine->workers->pdata[0])->fast;
+    if (fast && fast->handicap)
+        events_say(project->events, EVENT_WARNING, "%s", fast->handicap);
+    return g_steal_pointer(&engine);
+}
+
+void engine_free(Engine *engine)
+{
+    g_ptr_array_unref(engine->workers);
+    g_clear_pointer(&engine->sandbox, sandbox_free);
+    g_clear_pointer(&engine->bench.ranking, ranking_free);
+    g_clear_pointer(&engine->bench.court, court_free);
+    g_clear_pointer(&engine->bench.suite, suite_free);
+    g_free(engine);
+}
+
+typedef struct {
+    Engine *engine;
+    const GPtrArray *mutants;
+    const Test **killers; /* by mutant */
+    double deadline;
+    atomic_uint next;
+    atomic_bool has_failed;
+} Round;
+
+static bool judge_mutants(Worker *worker, void *data, GError **error)
+{
+    Round *round = data;
+    for (guint i; (i = round->next++) < round->mutants->len && !round->has_failed;) {
+        Mutant *mutant = round->mutants->pdata[i];
+        if (round->deadline > 0 && seconds_now() > round->deadline)
+            break;
+        if (mutant->verdict.status != STATUS_PENDING)
+            continue;
+        Ruling ruling;
+        if (!interrupt_check(error) ||
+            !judge(&round->engine->bench, worker, mutant, &ruling, error)) {
+            round->has_failed = true;
+            return false;
+        }
+        mutant->verdict = ruling.verdict;
+        g_clear_pointer(&mutant->reach, g_array_unref);
+        mutant->reach = ruling.reach ? g_array_ref(ruling.reach) : NULL;
+        round->killers[i] = ruling.killer;
+        events_send(round->engine->project->events,
+                    (Event){.kind = EVENT_VERDICT, .mutant = mutant});
+    }
+    return true;
+}
+
+/* Takes back the kills of tests that have turned out to fail without a mutant. */
+static bool revoke_kills(Round *round)
+{
+    g_autoptr(GHashTable) suspects = court_take_suspects(round->engine->bench.court);
+    bool any = false;
+    for (guint i = 0; i < round->mutants->len; i++) {
+        Mutant *mutant = round->mutants->pdata[i];
+        if (!round->killers[i] || !g_hash_table_contains(suspects, round->killers[i]))
+            continue;
+        events_send(round->engine->project->events,
+                    (Event){.kind = EVENT_REVOKED, .mutant = mutant});
+        mutant->verdict = (Verdict){0};
+        round->killers[i] = NULL;
+        any = true;
+    }
+    return any;
+}
+
+bool engine_judge(Engine *engine, const GPtrArray *mutants, double deadline, GError **error)
+{
+    Events *events = engine->project->events;
+    g_autofree const Test **killers = g_new0(const Test *, mutants->len + 1);
+    Round round = {engine, mutants, killers, deadline, 0, false};
+    events_send(events, (Event){.kind = EVENT_PLAN, .total = mutants->len});
+    bool succeeded;
+    do {
+        round.next = 0;
+        succeeded = workers_do(engine->workers, judge_mutants, &round, events, error) &&
+                    court_close_round(engine->bench.court, engine->workers->pdata[0], error);
+    } while (revoke_kills(&round) && succeeded);
+    events_send(events, (Event){.kind = EVENT_DONE});
+    return succeeded;
+}

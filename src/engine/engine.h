@@ -1,0 +1,21 @@
+/* Workers that have passed the baseline, ready to judge mutants. */
+#pragma once
+
+#include "engine/judge.h"
+
+typedef struct {
+    const Project *project;
+    Sandbox *sandbox;
+    GPtrArray *workers;
+    Bench bench;
+} Engine;
+
+/* `job_size` is the number of mutants to come: no more workers are started than those. */
+Engine *engine_start(const Project *project, const RunnerType *runner, guint job_size,
+                     GError **error);
+void engine_free(Engine *engine);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Engine, engine_free)
+
+/* Gives a verdict to each pending mutant, in order. Begins none after `deadline`, a value of
+ * seconds_now() or 0. Even after a failure, each verdict that stands is sound. */
+bool engine_judge(Engine *engine, const GPtrArray *mutants, double deadline, GError **error);

@@ -1,0 +1,298 @@
+#include "engine/judge.h"
+
+/* Before the whole suite is loaded anew, this many likely killers are loaded on their own. */
+#define FIRST_TRIES_AT_LOAD 8
+
+typedef enum {
+    FINDING_RULED,
+    FINDING_CLEAN,   /* the tests passed, and left nothing unusual behind */
+    FINDING_UNCLEAR, /* it takes a wider trial */
+    FINDING_RETRY,   /* something new is known of a test: begin again */
+} Finding;
+
+typedef struct {
+    const Bench *bench;
+    Worker *worker;
+    Trial trial; /* what all of its trials have in common */
+    Ruling *ruling;
+    GHashTable *wavering; /* tests that fail with this mutant only at times */
+    GError **error;
+} Case;
+
+static Finding rule(Case *c, const Runner *runner, Status status, const char *reason)
+{
+    c->ruling->verdict = (Verdict){status, reason, runner->type->name, NULL};
+    return FINDING_RULED;
+}
+
+static bool is_detection(const Outcome *outcome)
+{
+    return outcome->result == RESULT_FAILED || outcome->result == RESULT_CUT;
+}
+
+static Finding rule_detected(Case *c, const Runner *runner, const Outcome *outcome)
+{
+    const Test *killer = c->ruling->killer = suite_find(c->bench->suite, outcome->key);
+    if (killer->key)
+        ranking_note_kill(c->bench->ranking, c->trial.mutant, killer);
+    rule(c, runner, outcome->result == RESULT_CUT ? STATUS_TIMEOUT : STATUS_KILLED,
+         outcome->reason);
+    c->ruling->verdict.killed_by = outcome->name ? outcome->name : killer->name;
+    return FINDING_RULED;
+}
+
+static bool run(Case *c, Runner *runner, Trial trial, bool alone, Outcome *outcome)
+{
+    return court_run(c->bench->court, c->worker, runner, trial, alone, outcome, c->error);
+}
+
+/* The tests that had run when `killer` failed. */
+static GArray *tests_up_to(const GArray *tests, const Test *killer)
+{
+    guint count = 1;
+    while (count < tests->len &&
+           !(killer->key && g_array_index(tests, guint, count - 1) == killer->index))
+        count++;
+    return g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(guint)), tests->data, count);
+}
+
+/* Where the killer also fails on its own, one control serves all the mutants that it kills. */
+static bool narrow_to_killer(Case *c, Trial trial, const Test *killer, GArray *evidence)
+{
+    double before = 0;
+    for (guint i = 0; i + 1 < evidence->len; i++)
+        before +=
+            ((Test *)c->bench->suite->tests->pdata[g_array_index(evidence, guint, i)])->seconds;
+    if (!killer->key || 2 * before < killer->seconds)
+        return true;
+    g_autoptr(GArray) alone = g_array_new(FALSE, FALSE, sizeof(guint));
+    g_auto(Outcome) outcome = {0};
+    trial.tests = g_array_append_val(alone, killer->index);
+    if (!run(c, c->worker->fast, trial, false, &outcome))
+        return false;
+    if (outcome.result == RESULT_FAILED)
+        g_array_remove_range(evidence, 0, evidence->len - 1);
+    return true;
+}
+
+static Rigour rigour_for(const Test *killer)
+{
+    if (killer->shares || (killer->is_chancy && !killer->key))
+        return ASK_ALWAYS;
+    return killer->is_chancy ? ASK_HARD : ASK_OFTEN;
+}
+
+/* The killer has not failed a second time, and the control passes. */
+static Finding note_wavering(Case *c, const Runner *runner, Test *killer)
+{
+    if (killer->spawns && !killer->is_exclusive)
+        court_isolate(c->bench->court, killer);
+    else if (killer->key)
+        g_hash_table_add(c->wavering, killer);
+    else
+        return rule(c, runner, STATUS_FLAKY, "the tests fail only at times");
+    return FINDING_RETRY;
+}
+
+/* Decides whether the mutant is really the cause of a failure. */
+static bool confirm(Case *c, Runner *runner, Trial trial, const Outcome *outcome, Finding *finding)
+{
+    Test *killer = suite_find(c->bench->suite, outcome->key);
+    bool has_failed = outcome->result == RESULT_FAILED;
+    g_autoptr(GArray) evidence = trial.tests ? tests_up_to(trial.tests, killer) : NULL;
+    trial.tests = evidence;
+    trial.wants_state = false;
+    if (has_failed && evidence && evidence->len > 1 &&
+        !narrow_to_killer(c, trial, killer, evidence))
+        return false;
+
+    g_auto(Outcome) again = {.result = RESULT_FAILED};
+    bool may_collide = killer->spawns && !killer->is_exclusive;
+    if (has_failed && (killer->is_chancy || may_collide) &&
+        !run(c, runner, trial, may_collide, &again))
+        return false;
+    ControlResult control;
+    if (!court_control(c->bench->court, c->worker, runner, trial, rigour_for(killer), &control,
+                       c->error))
+        return false;
+    if (control != CONTROL_PASSED || killer->left_out)
+        *finding = control == CONTROL_FAILED ? FINDING_UNCLEAR : FINDING_RETRY;
+    else
+        *finding = is_detection(&again) ? rule_detected(c, runner, outcome)
+                                        : note_wavering(c, runner, killer);
+    return true;
+}
+
+static bool try_tests(Case *c, const GArray *tests, bool wants_state, Finding *finding)
+{
+    Runner *runner = c->worker->fast;
+    Trial trial = c->trial;
+    g_auto(Outcome) outcome = {0};
+    trial.tests = tests;
+    trial.wants_state = wants_state;
+    *finding = FINDING_CLEAN;
+    if (!tests->len)
+        return true;
+    if (!run(c, runner, trial, false, &outcome))
+        return false;
+    if (is_detection(&outcome))
+        return confirm(c, runner, trial, &outcome, finding);
+    bool is_usual = outcome.result == RESULT_PASSED && !wants_state;
+    if (outcome.result == RESULT_PASSED && outcome.has_state &&
+        !court_state_is_usual(c->bench->court, c->worker, trial, outcome.state, &is_usual,
+                              c->error))
+        return false;
+    *finding = is_usual ? FINDING_CLEAN : FINDING_UNCLEAR;
+    return true;
+}
+
+static GStrv left_out_under(const Case *c, const Runner *runner)
+{
+    g_autoptr(GHashTable) more = g_hash_table_new(NULL, NULL);
+    FOR_EACH (Test, test, c->bench->suite->tests) {
+        if (g_hash_table_contains(c->wavering, test) ||
+            (test->needs_reference && runner != c->worker->reference))
+            g_hash_table_add(more, test);
+    }
+    return suite_left_out(c->bench->suite, more);
+}
+
+static bool try_whole_suite(Case *c, Runner *runner, Finding *finding)
+{
+    Trial trial = c->trial;
+    g_auto(GStrv) left_out = trial.left_out = left_out_under(c, runner);
+    g_auto(Outcome) outcome = {0};
+    if (!run(c, runner, trial, false, &outcome))
+        return false;
+    if (is_detection(&outcome))
+        return confirm(c, runner, trial, &outcome, finding);
+    if (outcome.result == RESULT_INVALID)
+        *finding = rule(c, runner, STATUS_INVALID, NULL);
+    else if (outcome.result == RESULT_LOST && runner == c->worker->reference)
+        *finding = rule(c, runner, STATUS_ERROR, outcome.reason);
+    else
+        *finding = outcome.result == RESULT_PASSED ? FINDING_CLEAN : FINDING_UNCLEAR;
+    return true;
+}
+
+/* Splits the tests into those that may run beside others and those that may not. False if one of
+ * them can only be heard within the whole suite. */
+static bool select_tests(const Case *c, const GArray *reach, GArray *shared, GArray *exclusive)
+{
+    bool is_complete = !c->bench->suite->unnamed.needs_company;
+    for (guint i = 0; i < reach->len; i++) {
+        const Test *test = c->bench->suite->tests->pdata[g_array_index(reach, guint, i)];
+        if (test->left_out || test->needs_reference || g_hash_table_contains(c->wavering, test))
+            continue;
+        if (test->needs_company)
+            is_complete = false;
+        else
+            g_array_append_val(test->is_exclusive ? exclusive : shared, test->index);
+    }
+    return is_complete;
+}
+
+/* Run on its own, a test may have to fill a cache that another filled for it in the baseline. */
+static Effort greatest_budget(const Suite *suite, const GArray *tests)
+{
+    Effort greatest = {0};
+    for (guint i = 0; i < tests->len; i++) {
+        Effort budget = g_array_index(suite->plan.budgets, Effort, g_array_index(tests, guint, i));
+        greatest = (Effort){MAX(greatest.steps, budget.steps), MAX(greatest.cpu, budget.cpu)};
+    }
+    return greatest;
+}
+
+static bool try_reaching_tests(Case *c, Reach reach, const GArray *nearest, Finding *finding)
+{
+    g_autoptr(GArray) candidates = g_array_copy(reach.at_load ? (GArray *)nearest : reach.tests);
+    g_autoptr(GArray) shared = g_array_new(FALSE, FALSE, sizeof(guint));
+    g_autoptr(GArray) exclusive = g_array_new(FALSE, FALSE, sizeof(guint));
+    if (reach.at_load)
+        ranking_add_killers(c->bench->ranking, c->trial.mutant, candidates);
+    ranking_sort(c->bench->ranking, c->trial.mutant, candidates);
+    if (reach.at_load && candidates->len > FIRST_TRIES_AT_LOAD)
+        g_array_set_size(candidates, FIRST_TRIES_AT_LOAD);
+    bool may_settle =
+        select_tests(c, candidates, shared, exclusive) && !reach.at_load && !reach.is_unsteady;
+    if (reach.is_unsteady)
+        c->trial.least_budget = greatest_budget(c->bench->suite, reach.tests);
+    if (!try_tests(c, shared, may_settle, finding) ||
+        (*finding == FINDING_CLEAN && !try_tests(c, exclusive, may_settle, finding)))
+        return false;
+    if (*finding == FINDING_CLEAN && !may_settle)
+        *finding = FINDING_UNCLEAR;
+    return true;
+}
+
+static bool is_reached(Reach reach)
+{
+    return reach.tests->len || reach.at_load || reach.is_unsteady;
+}
+
+static bool has_reference_tests(const Suite *suite)
+{
+    FOR_EACH (const Test, test, suite->tests) {
+        if (test->needs_reference)
+            return true;
+    }
+    return false;
+}
+
+static bool try_fast_runner(Case *c, Status *undetected, Finding *finding)
+{
+    Suite *suite = c->bench->suite;
+    Runner *runner = c->worker->fast;
+    g_auto(Placement) placement = {0};
+    c->trial.exact_lines = is_reached(suite_reach(suite, NULL, c->trial.mutant));
+    if (!runner->type->ready(runner, c->error) ||
+        !runner->type->place(runner, &c->trial, &placement, c->error))
+        return false;
+    if (placement.method == METHOD_NONE || placement.method == METHOD_INVALID) {
+        *finding = placement.method == METHOD_NONE ? FINDING_UNCLEAR
+                                                   : rule(c, runner, STATUS_INVALID, NULL);
+        return true;
+    }
+    Reach reach = suite_reach(suite, placement.sites, c->trial.mutant);
+    Reach own = suite_reach(suite, placement.own_sites, NULL);
+    c->ruling->reach = reach.at_load ? suite->all : reach.tests;
+    c->trial.is_fresh = placement.method == METHOD_LOAD || reach.at_load;
+    *undetected = is_reached(own) ? STATUS_SURVIVED : STATUS_UNCOVERED;
+    if (!try_reaching_tests(c, reach, own.tests, finding) ||
+        (*finding == FINDING_UNCLEAR && !try_whole_suite(c, runner, finding)))
+        return false;
+    if (*finding == FINDING_CLEAN && has_reference_tests(suite))
+        *finding = FINDING_UNCLEAR;
+    return true;
+}
+
+static bool hear(Case *c, Finding *finding)
+{
+    Runner *runner = c->worker->fast;
+    Status undetected = STATUS_SURVIVED;
+    *finding = FINDING_UNCLEAR;
+    if (runner && !try_fast_runner(c, &undetected, finding))
+        return false;
+    if (*finding == FINDING_UNCLEAR && !try_whole_suite(c, runner = c->worker->reference, finding))
+        return false;
+    if (*finding == FINDING_UNCLEAR)
+        *finding = rule(c, runner, STATUS_FLAKY, "the tests also fail without it");
+    else if (*finding == FINDING_CLEAN && g_hash_table_size(c->wavering))
+        *finding = rule(c, runner, STATUS_FLAKY, "the tests fail only at times");
+    else if (*finding == FINDING_CLEAN)
+        *finding = rule(c, runner, undetected, NULL);
+    return true;
+}
+
+bool judge(const Bench *bench, Worker *worker, const Mutant *mutant, Ruling *ruling, GError **error)
+{
+    g_autoptr(GHashTable) wavering = g_hash_table_new(NULL, NULL);
+    Case c = {bench, worker, {.mutant = mutant}, ruling, wavering, error};
+    *ruling = (Ruling){0};
+    /* Each retry follows a lasting change to one test, so they come to an end. */
+    for (Finding finding = FINDING_RETRY; finding == FINDING_RETRY;) {
+        if (!hear(&c, &finding))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,25 @@
+/* Reaches one mutant's verdict, by the cheapest trials that settle it:
+ *
+ *  1. the tests that run its code, the likely killer first;
+ *  2. the whole suite, if other tests might notice too;
+ *  3. the reference, if the fast runner cannot say.
+ */
+#pragma once
+
+#include "engine/court.h"
+#include "engine/ranking.h"
+
+typedef struct {
+    Suite *suite;
+    Court *court;
+    Ranking *ranking;
+} Bench;
+
+typedef struct {
+    Verdict verdict;
+    const Test *killer; /* NULL unless it is detected */
+    GArray *reach;      /* borrowed from the suite; NULL if unknown */
+} Ruling;
+
+bool judge(const Bench *bench, Worker *worker, const Mutant *mutant, Ruling *ruling,
+           GError **error);

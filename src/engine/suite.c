@@ -1,0 +1,205 @@
+#include "engine/suite.h"
+
+#define BUDGET_FACTOR 100
+#define LEAST_STEPS 1000000
+#define LEAST_CPU_SECONDS 2.0
+
+typedef struct {
+    GArray *tests;
+    bool at_load;
+    guint64 imbalance; /* 0 if the same tests run it in both orders */
+} Site;
+
+static void site_free(gpointer site)
+{
+    g_array_unref(((Site *)site)->tests);
+    g_free(site);
+}
+
+static guint hash_indexes(gconstpointer data)
+{
+    const GArray *indexes = data;
+    guint hash = 0;
+    for (guint i = 0; i < indexes->len; i++)
+        hash = hash * 31 + g_array_index(indexes, guint, i) + 1;
+    return hash;
+}
+
+static gboolean are_same_indexes(gconstpointer first, gconstpointer second)
+{
+    const GArray *a = first;
+    const GArray *b = second;
+    return a->len == b->len && (!a->len || memcmp(a->data, b->data, a->len * sizeof(guint)) == 0);
+}
+
+Suite *suite_new(void)
+{
+    Suite *suite = g_new0(Suite, 1);
+    suite->tests = g_ptr_array_new_with_free_func(g_free);
+    suite->all = g_array_new(FALSE, FALSE, sizeof(guint));
+    suite->tests_by_key = g_hash_table_new(NULL, NULL);
+    suite->sites = g_hash_table_new_full(NULL, NULL, NULL, site_free);
+    suite->shared_reaches =
+        g_hash_table_new_full(hash_indexes, are_same_indexes, (GDestroyNotify)g_array_unref, NULL);
+    suite->plan = (Plan){g_ptr_array_new(), g_array_new(FALSE, FALSE, sizeof(Effort)), {0}};
+    g_mutex_init(&suite->lock);
+    return suite;
+}
+
+void suite_free(Suite *suite)
+{
+    g_ptr_array_unref(suite->tests);
+    g_array_unref(suite->all);
+    g_hash_table_unref(suite->tests_by_key);
+    g_hash_table_unref(suite->sites);
+    g_hash_table_unref(suite->shared_reaches);
+    g_ptr_array_unref(suite->plan.keys);
+    g_array_unref(suite->plan.budgets);
+    g_mutex_clear(&suite->lock);
+    g_free(suite);
+}
+
+Test *suite_find(Suite *suite, const char *key)
+{
+    Test *test = g_hash_table_lookup(suite->tests_by_key, key);
+    return test ? test : &suite->unnamed;
+}
+
+void suite_add_tests(Suite *suite, const Outcome *survey)
+{
+    for (guint i = 0; survey->records && i < survey->records->len; i++) {
+        const Record *record = survey->records->pdata[i];
+        if (!record->key || g_hash_table_contains(suite->tests_by_key, record->key))
+            continue;
+        Test *test = g_new0(Test, 1);
+        test->key = record->key;
+        test->name = record->name;
+        test->index = suite->tests->len;
+        test->seconds = record->seconds;
+        g_ptr_array_add(suite->tests, test);
+        g_array_append_val(suite->all, test->index);
+        g_hash_table_insert(suite->tests_by_key, (gpointer)test->key, test);
+    }
+}
+
+static void learn_traits(Test *test, const Record *record)
+{
+    if (record->key) {
+        /* The first test to run also pays for pytest's and the project's lazy set-up. */
+        test->seconds = MIN(test->seconds, record->seconds);
+        test->effort.steps = MAX(test->effort.steps, record->effort.steps);
+        test->effort.cpu = MAX(test->effort.cpu, record->effort.cpu);
+        test->site_count = MAX(test->site_count, record->sites->len);
+        test->spawns |= record->spawns;
+        test->is_chancy |= record->is_random;
+    } else {
+        test->effort.steps += record->effort.steps;
+        test->effort.cpu += record->effort.cpu;
+    }
+    test->shares |= record->shares;
+    test->is_exclusive |= record->shares;
+}
+
+static void learn_site(Suite *suite, gsize number, const Test *test, bool is_forward)
+{
+    Site *site = g_hash_table_lookup(suite->sites, GSIZE_TO_POINTER(number));
+    if (!site) {
+        site = g_new0(Site, 1);
+        site->tests = g_array_new(FALSE, FALSE, sizeof(guint));
+        g_hash_table_insert(suite->sites, GSIZE_TO_POINTER(number), site);
+    }
+    if (!test->key) {
+        site->at_load = true;
+        return;
+    }
+    /* What a test with random inputs runs differs from run to run, whatever the order. */
+    if (is_forward || test->is_chancy)
+        g_array_append_val(site->tests, test->index);
+    guint64 mark = (test->index + 1ULL) * 0x9e3779b97f4a7c15ULL;
+    if (!test->is_chancy)
+        site->imbalance += (mark ^ mark >> 29) * (is_forward ? 1 : -1);
+}
+
+static int compare_sizes(gconstpointer a, gconstpointer b)
+{
+    return COMPARE(*(const gsize *)a, *(const gsize *)b);
+}
+
+static void learn_sites(Suite *suite, const Outcome *survey, bool is_forward)
+{
+    for (guint i = 0; survey->records && i < survey->records->len; i++) {
+        const Record *record = survey->records->pdata[i];
+        const Test *test = suite_find(suite, record->key);
+        g_array_sort(record->sites, compare_sizes);
+        const gsize *sites = (const gsize *)record->sites->data;
+        for (guint j = 0; j < record->sites->len && !test->left_out; j++) {
+            if (j == 0 || sites[j] != sites[j - 1])
+                learn_site(suite, sites[j], test, is_forward);
+        }
+    }
+}
+
+static Effort budget_for(Effort effort)
+{
+    return (Effort){MAX(LEAST_STEPS, BUDGET_FACTOR * effort.steps),
+                    MAX(LEAST_CPU_SECONDS, BUDGET_FACTOR * effort.cpu)};
+}
+
+void suite_learn(Suite *suite, const Outcome *forward, const Outcome *backward)
+{
+    const Outcome *surveys[] = {forward, backward};
+    for (size_t pass = 0; pass < G_N_ELEMENTS(surveys); pass++) {
+        const GPtrArray *records = surveys[pass]->records;
+        for (guint i = 0; records && i < records->len; i++)
+            learn_traits(suite_find(suite, ((Record *)records->pdata[i])->key), records->pdata[i]);
+    }
+    learn_sites(suite, forward, true);
+    learn_sites(suite, backward, false);
+    suite->plan.load_budget = budget_for(suite->unnamed.effort);
+    FOR_EACH (const Test, test, suite->tests) {
+        Effort budget = budget_for(test->effort);
+        g_ptr_array_add(suite->plan.keys, (gpointer)test->key);
+        g_array_append_val(suite->plan.budgets, budget);
+    }
+}
+
+GStrv suite_left_out(const Suite *suite, GHashTable *more)
+{
+    g_autoptr(GStrvBuilder) keys = g_strv_builder_new();
+    FOR_EACH (const Test, test, suite->tests) {
+        if (test->left_out || (more && g_hash_table_contains(more, test)))
+            g_strv_builder_add(keys, test->key);
+    }
+    return g_strv_builder_end(keys);
+}
+
+static void add_site(const Suite *suite, gsize number, Reach *reach, bool *is_reached)
+{
+    const Site *site = g_hash_table_lookup(suite->sites, GSIZE_TO_POINTER(number));
+    if (!site)
+        return;
+    reach->at_load |= site->at_load;
+    reach->is_unsteady |= site->imbalance != 0;
+    for (guint i = 0; i < site->tests->len; i++)
+        is_reached[g_array_index(site->tests, guint, i)] = true;
+}
+
+Reach suite_reach(Suite *suite, const GArray *sites, const Mutant *mutant)
+{
+    Reach reach = {0};
+    g_autofree bool *is_reached = g_new0(bool, suite->tests->len + 1);
+    for (guint i = 0; sites && i < sites->len; i++)
+        add_site(suite, g_array_index(sites, gsize, i), &reach, is_reached);
+    for (guint i = 0; mutant && i < mutant->edit_count; i++)
+        add_site(suite, SITE_OF_READING(mutant->edits[i].source), &reach, is_reached);
+    g_autoptr(GArray) tests = g_array_new(FALSE, FALSE, sizeof(guint));
+    for (guint index = 0; index < suite->tests->len; index++) {
+        if (is_reached[index])
+            g_array_append_val(tests, index);
+    }
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&suite->lock);
+    reach.tests = g_hash_table_lookup(suite->shared_reaches, tests);
+    if (!reach.tests)
+        g_hash_table_add(suite->shared_reaches, reach.tests = g_array_ref(tests));
+    return reach;
+}

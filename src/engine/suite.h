@@ -1,0 +1,62 @@
+/* What is known of the tests: which code each of them runs, and how far each can be trusted. */
+#pragma once
+
+#include "runner/runner.h"
+
+#include <stdatomic.h>
+
+#define LEFT_OUT_FLAKY "flaky"
+#define LEFT_OUT_BRITTLE "fails on a harmless edit"
+
+typedef struct {
+    const char *key, *name; /* interned */
+    guint index;
+    double seconds;
+    Effort effort;
+    guint site_count;
+    bool spawns, shares;
+    bool needs_reference; /* it fails under the fast runner, and passes under the reference */
+    /* These may also be found out while mutants run. */
+    const char *_Atomic left_out; /* why it kills nothing, or NULL */
+    atomic_bool is_exclusive;     /* nothing else may run beside it */
+    atomic_bool is_chancy;        /* one run of it proves little */
+    atomic_bool needs_company;    /* it passes only within the whole suite */
+} Test;
+
+typedef struct {
+    GPtrArray *tests; /* in their own order */
+    GArray *all;      /* their indexes */
+    GHashTable *tests_by_key;
+    /* Stands for loading, and for a command whose tests have no names. */
+    Test unnamed;
+    GHashTable *sites;
+    GHashTable *shared_reaches;
+    GMutex lock;
+    double seconds; /* of the baseline */
+    Usage limits;
+    Plan plan;
+} Suite;
+
+Suite *suite_new(void);
+void suite_free(Suite *suite);
+
+/* The test of that interned key; `unnamed` if there is none. */
+Test *suite_find(Suite *suite, const char *key);
+
+/* Adds the tests of a survey that are not yet known. */
+void suite_add_tests(Suite *suite, const Outcome *survey);
+
+/* Learns coverage and budgets from a survey in the tests' own order, and from one in reverse. */
+void suite_learn(Suite *suite, const Outcome *forward, const Outcome *backward);
+
+/* The keys of the tests that are left out, and of those in the set `more`, if given. */
+GStrv suite_left_out(const Suite *suite, GHashTable *more);
+
+typedef struct {
+    GArray *tests;    /* sorted indexes; shared, and owned by the suite */
+    bool at_load;     /* it also runs outside any test */
+    bool is_unsteady; /* who runs it depends on the order: it fills a cache, say */
+} Reach;
+
+/* Who runs any of `sites` or, if `mutant` is given, reads one of its files. */
+Reach suite_reach(Suite *suite, const GArray *sites, const Mutant *mutant);

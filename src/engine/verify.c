@@ -1,0 +1,129 @@
+#include "engine/verify.h"
+
+#include "engine/engine.h"
+#include "mutate/sample.h"
+
+/* How often the reference must disagree before that counts. */
+#define REFERENCE_RUNS 3
+/* Each status gets this many places in a sample before the rest is drawn at random. */
+#define FIRST_OF_EACH_STATUS 5
+
+static int side_of(Status status)
+{
+    if (status_is_detected(status) || status_is_undetected(status))
+        return status_is_detected(status) ? STATUS_KILLED : STATUS_SURVIVED;
+    return status;
+}
+
+static bool has_verdict(Status status)
+{
+    return status_is_detected(status) || status_is_undetected(status) || status == STATUS_INVALID;
+}
+
+/* In an order of which every beginning is a fair sample, with rare statuses early. */
+static GArray *draw_checks(const Manifest *manifest, guint sample)
+{
+    g_autoptr(GPtrArray) shuffled = sample_shuffle(manifest->mutants, ~manifest->seed);
+    GArray *checks = g_array_new(FALSE, TRUE, sizeof(Check));
+    for (guint turn = 0; turn <= FIRST_OF_EACH_STATUS; turn++) {
+        guint seen[STATUS_COUNT] = {0};
+        FOR_EACH (const Mutant, mutant, shuffled) {
+            Check check = {.mutant = mutant};
+            guint place = seen[mutant->verdict.status]++;
+            if (MIN(place, FIRST_OF_EACH_STATUS) == turn && has_verdict(mutant->verdict.status) &&
+                (!sample || checks->len < sample))
+                g_array_append_val(checks, check);
+        }
+    }
+    return checks;
+}
+
+static bool adopt_sources(Project *project, const Manifest *manifest, GError **error)
+{
+    FOR_EACH (const Source, source, manifest->sources) {
+        if (!source_is_current(source, project->config->root))
+            return fail(error, FAULT_USAGE,
+                        "%s has changed since the last run. Run `sabot run` again", source->path);
+    }
+    g_ptr_array_unref(project->sources);
+    project->sources = g_ptr_array_ref(manifest->sources);
+    return true;
+}
+
+static void adopt_findings(Suite *suite, const Manifest *manifest)
+{
+    for (guint i = 0; i < manifest->tests->len; i++) {
+        const ManifestTest *listed = &g_array_index(manifest->tests, ManifestTest, i);
+        Test *test = suite_find(suite, listed->key);
+        if (test->key && listed->left_out)
+            test->left_out = listed->left_out;
+        if (test->key && listed->is_exclusive)
+            test->is_exclusive = true;
+    }
+}
+
+static CheckKind compare(const Check *check, Verdict latest)
+{
+    Verdict own = check->mutant->verdict;
+    bool is_repeat = check->reference.status != STATUS_PENDING;
+    if (latest.status == STATUS_FLAKY ||
+        (is_repeat && side_of(latest.status) != side_of(check->reference.status)))
+        return CHECK_UNSTEADY;
+    if (side_of(latest.status) == side_of(own.status))
+        return CHECK_AGREES;
+    bool was_budget = same(own.reason, "steps") || same(own.reason, "cpu");
+    return was_budget && status_is_undetected(latest.status) ? CHECK_CUT_SHORT : CHECK_DISAGREES;
+}
+
+/* Runs all checks the first time, and after that those that disagree. */
+static bool run_checks(Engine *engine, GArray *checks, bool is_first, double deadline,
+                       GError **error)
+{
+    g_autoptr(GPtrArray) open = g_ptr_array_new();
+    g_autoptr(GPtrArray) copies = g_ptr_array_new_with_free_func((GDestroyNotify)mutant_free);
+    for (guint i = 0; i < checks->len; i++) {
+        Check *check = &g_array_index(checks, Check, i);
+        if (is_first || check->kind == CHECK_DISAGREES) {
+            g_ptr_array_add(open, check);
+            g_ptr_array_add(copies, mutant_copy_pending(check->mutant));
+        }
+    }
+    if (copies->len && !engine_judge(engine, copies, deadline, error))
+        return false;
+    for (guint i = 0; i < open->len; i++) {
+        Check *check = open->pdata[i];
+        Verdict latest = ((const Mutant *)copies->pdata[i])->verdict;
+        if (latest.status != STATUS_PENDING) {
+            check->kind = compare(check, latest);
+            check->reference = latest;
+        }
+    }
+    return true;
+}
+
+GArray *verify_run(Project *project, const Manifest *manifest, guint sample, double seconds,
+                   GError **error)
+{
+    double deadline = seconds > 0 ? seconds_now() + seconds : 0;
+    g_autoptr(GArray) drawn = draw_checks(manifest, sample);
+    if (!adopt_sources(project, manifest, error) || !project_detect(project, error))
+        return NULL;
+    g_autoptr(Engine) engine = engine_start(project, &command_runner, drawn->len, error);
+    if (!engine)
+        return NULL;
+    adopt_findings(engine->bench.suite, manifest);
+    for (int run = 0; run < REFERENCE_RUNS; run++) {
+        if (!run_checks(engine, drawn, run == 0, run == 0 ? deadline : 0, error))
+            return NULL;
+    }
+    g_autoptr(GArray) checks = g_array_new(FALSE, FALSE, sizeof(Check));
+    for (guint i = 0; i < drawn->len; i++) {
+        if (g_array_index(drawn, Check, i).reference.status != STATUS_PENDING)
+            g_array_append_val(checks, g_array_index(drawn, Check, i));
+    }
+    if (!checks->len)
+        fail(error, FAULT_USAGE,
+             "no mutant was checked: the last run has no verdict, or the time "
+             "budget ended with the baseline");
+    return checks->len ? g_steal_pointer(&checks) : NULL;
+}

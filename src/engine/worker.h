@@ -1,0 +1,36 @@
+/* A workspace with its runners, and the threads that drive several of them. */
+#pragma once
+
+#include "engine/project.h"
+#include "runner/runner.h"
+
+typedef struct {
+    guint number; /* from 1 */
+    Setting setting;
+    char *python;
+    Runner *reference;
+    Runner *fast; /* NULL if the reference does all */
+} Worker;
+
+Worker *worker_new(guint number);
+void worker_free(Worker *worker);
+
+/* Makes the workspace, sets it up and builds it. `fast` may be NULL. */
+bool worker_start(Worker *worker, const Project *project, const Sandbox *sandbox,
+                  const RunnerType *fast, GError **error);
+
+void worker_drop_fast_runner(Worker *worker);
+
+/* Makes the mutant's edits, runs the trial, and puts the workspace back in order. */
+bool worker_run(Worker *worker, Runner *runner, const Trial *trial, Outcome *outcome,
+                GError **error);
+
+/* As worker_run(), with each source replaced by what `rewrite` makes of it. */
+bool worker_run_rewritten(Worker *worker, Runner *runner, const Trial *trial,
+                          GBytes *(*rewrite)(const Source *source), Outcome *outcome,
+                          GError **error);
+
+typedef bool (*Task)(Worker *worker, void *data, GError **error);
+
+/* Runs `task` for each worker at once, and sends ticks meanwhile. Fails with the first error. */
+bool workers_do(const GPtrArray *workers, Task task, void *data, Events *events, GError **error);

@@ -1,0 +1,208 @@
+#include "runner/agent.h"
+
+#include "base/files.h"
+#include "sandbox/system.h"
+
+#include <signal.h>
+
+/* How long a zygote may take to report the end of a child that was killed. */
+#define REPORT_SECONDS 10
+
+json_t *agent_setup(const Setting *setting)
+{
+    const Workspace *workspace = setting->workspace;
+    const Sandbox *sandbox = workspace->sandbox;
+    json_t *files = json_array();
+    FOR_EACH (const Source, source, setting->sources)
+        json_array_append_new(files, json_string(source->path));
+    g_autofree char *originals = path_join(sandbox->master, sandbox->project_path);
+    return json_pack("{ss ss ss ss ss so}", "folder", workspace->folder, "root", workspace->root,
+                     "scratch", workspace->scratch, "originals", originals, "project",
+                     sandbox->config->root, "files", files);
+}
+
+static json_t *pack_effort(Effort effort)
+{
+    return json_pack("[If]", (json_int_t)effort.steps, effort.cpu);
+}
+
+json_t *agent_plan(const Plan *plan)
+{
+    json_t *tests = json_array();
+    for (guint i = 0; i < plan->keys->len; i++) {
+        json_t *test = pack_effort(g_array_index(plan->budgets, Effort, i));
+        json_array_insert_new(test, 0, json_string(plan->keys->pdata[i]));
+        json_array_append_new(tests, test);
+    }
+    return json_pack("{ss so so}", "op", "plan", "tests", tests, "load",
+                     pack_effort(plan->load_budget));
+}
+
+static json_t *pack_mutant(const Trial *trial)
+{
+    json_t *edits = json_array();
+    for (guint i = 0; i < trial->mutant->edit_count; i++) {
+        const Edit *edit = &trial->mutant->edits[i];
+        json_array_append_new(edits, json_pack("[iiis]", edit->source->index, edit->start,
+                                               edit->end, edit->replacement));
+    }
+    return json_pack("{so sb}", "edits", edits, "exact_lines", trial->exact_lines);
+}
+
+bool agent_place(Channel *channel, const Process *process, const Trial *trial, Placement *placement,
+                 bool *is_alive, GError **error)
+{
+    g_autoptr(json_t) answer = NULL;
+    json_t *question = json_pack("{ss so}", "op", "place", "mutant", pack_mutant(trial));
+    if (!channel_ask(channel, process, question, &answer, error))
+        return false;
+    *is_alive = answer != NULL;
+    if (answer && json_flag_at(answer, "invalid"))
+        placement->method = METHOD_INVALID;
+    else if (answer)
+        *placement = (Placement){json_flag_at(answer, "needs_load") ? METHOD_LOAD : METHOD_SWITCH,
+                                 json_to_sizes(json_object_get(answer, "sites")),
+                                 json_to_sizes(json_object_get(answer, "own_sites"))};
+    return true;
+}
+
+static json_t *pack_trial(const Trial *trial)
+{
+    json_t *request = json_pack("{ss sb sb sb so}", "op", "run", "survey", trial->is_survey,
+                                "reversed", trial->is_reversed, "state", trial->wants_state,
+                                "least_budget", pack_effort(trial->least_budget));
+    if (trial->mutant)
+        json_object_set_new(request, "mutant", pack_mutant(trial));
+    if (trial->tests)
+        json_object_set_new(request, "tests", json_from_numbers(trial->tests));
+    else
+        json_object_set_new(request, "left_out", json_from_strings(trial->left_out));
+    return request;
+}
+
+/* One trial, from the request to the end of the process that carries it out. */
+typedef struct {
+    Channel *channel;
+    const Setting *setting;
+    Outcome *outcome;
+    Watch *reads; /* only in a survey */
+    double last_record;
+    pid_t child;
+    bool has_result, has_ended;
+} Course;
+
+static Watch *watch_sources(const Setting *setting)
+{
+    Watch *reads = watch_new(WATCH_READS);
+    FOR_EACH (const Source, source, setting->sources) {
+        g_autofree char *path = path_join(setting->workspace->root, source->path);
+        watch_add(reads, path, source->index);
+    }
+    return reads;
+}
+
+/* `message` is NULL for work that belongs to no test. */
+static void on_record(Course *course, const json_t *message)
+{
+    g_autoptr(GArray) read = g_array_new(FALSE, FALSE, sizeof(guint));
+    watch_take(course->reads, read);
+    if (message) {
+        Record *record = outcome_add_record(course->outcome, message);
+        record->seconds = seconds_now() - course->last_record;
+        for (guint i = 0; i < read->len; i++) {
+            const Source *source = course->setting->sources->pdata[g_array_index(read, guint, i)];
+            gsize site = SITE_OF_READING(source);
+            g_array_append_val(record->sites, site);
+        }
+    }
+    course->last_record = seconds_now();
+    channel_send(course->channel, json_object());
+}
+
+static void on_result(Course *course, const json_t *message)
+{
+    const char *names[] = {
+        [RESULT_PASSED] = "passed", [RESULT_FAILED] = "failed", [RESULT_CUT] = "cut"};
+    Outcome *outcome = course->outcome;
+    outcome->result = RESULT_LOST;
+    for (Result result = 0; result < G_N_ELEMENTS(names); result++) {
+        if (same(names[result], json_text_at(message, "result")))
+            outcome->result = result;
+    }
+    outcome->reason = g_intern_string(json_text_at(message, "reason"));
+    outcome->key = g_intern_string(json_text_at(message, "key"));
+    outcome->name = g_intern_string(json_text_at(message, "name"));
+    outcome->has_state = json_is_integer(json_object_get(message, "state"));
+    outcome->state = json_integer_at(message, "state");
+    outcome->bypassed = g_intern_string(json_text_at(message, "bypassed"));
+    outcome->bypassed_by = g_intern_string(json_text_at(message, "bypassed_by"));
+    course->has_result = true;
+}
+
+static void on_end(Course *course, const json_t *message)
+{
+    Outcome *outcome = course->outcome;
+    gint64 status = json_integer_at(message, "status");
+    const char *running = json_text_at(message, "running");
+    course->has_ended = true;
+    if (!outcome->key && running && *running)
+        outcome->key = g_intern_string(running);
+    if (course->has_result)
+        return;
+    outcome->reason = status == -SIGPROF ? "cpu" : "crash";
+    /* A process that leaves early with status 0 passes, whatever its other tests would do. */
+    outcome->result = status == 0 ? RESULT_LOST : status == -SIGPROF ? RESULT_CUT : RESULT_FAILED;
+}
+
+static void on_message(Course *course, const json_t *message)
+{
+    const char *event = json_text_at(message, "event");
+    if (same(event, "started"))
+        course->child = (pid_t)json_integer_at(message, "pid");
+    else if (same(event, "result") && !course->has_result)
+        on_result(course, message);
+    else if (same(event, "ended"))
+        on_end(course, message);
+    else if (course->reads && (same(event, "record") || same(event, "aside")))
+        on_record(course, same(event, "record") ? message : NULL);
+}
+
+static void cut(Course *course, Meter *meter)
+{
+    if (!course->has_result) {
+        course->outcome->result = RESULT_CUT;
+        course->outcome->reason = meter->exceeded;
+        course->has_result = true;
+    }
+    kill_descendants(course->child);
+    kill(course->child, SIGKILL);
+    meter->limits = (Usage){.seconds = meter->used.seconds + REPORT_SECONDS};
+    meter->exceeded = NULL;
+    course->child = 0;
+}
+
+bool agent_run(Channel *channel, const Process *process, const Setting *setting, const Trial *trial,
+               Outcome *outcome, bool *is_alive, GError **error)
+{
+    g_autoptr(Watch) reads = trial->is_survey ? watch_sources(setting) : NULL;
+    Course course = {channel, setting, outcome, reads, .last_record = seconds_now()};
+    g_auto(Meter) meter = meter_start(trial->limits);
+    channel_send(channel, pack_trial(trial));
+    while (!course.has_ended) {
+        g_autoptr(json_t) message = NULL;
+        if (!channel_receive(channel, process, &meter, &message, error))
+            return false;
+        if (message)
+            on_message(&course, message);
+        else if (meter.exceeded && course.child > 0)
+            cut(&course, &meter);
+        else
+            break;
+    }
+    outcome->used = meter.used;
+    *is_alive = course.has_ended;
+    if (!course.has_ended)
+        outcome->result = RESULT_LOST;
+    process_kill_strays(process);
+    return true;
+}

@@ -1,0 +1,228 @@
+/* The reference: the project's own commands, started anew for each trial. */
+#include "runner/runner.h"
+
+#include "base/files.h"
+#include "mutate/language.h"
+#include "runner/channel.h"
+#include "runner/python_env.h"
+
+#include <unistd.h>
+
+typedef struct {
+    Runner base;
+    const Config *config;
+    Workspace *workspace;
+    PytestCommand *pytest; /* NULL for any other test command */
+    bool is_built;
+    Usage build_used;
+    GPtrArray *stale; /* of Source: mutated when they were last built */
+    Process compiler;
+    Channel to_compiler;
+} Command;
+
+static Runner *command_new(const Setting *setting)
+{
+    Command *command = g_new0(Command, 1);
+    command->base = (Runner){&command_runner, setting, NULL};
+    command->workspace = setting->workspace;
+    command->config = setting->workspace->sandbox->config;
+    if (setting->python)
+        command->pytest = pytest_command_parse(config_text(command->config, OPTION_TEST_COMMAND));
+    command->stale = g_ptr_array_new();
+    return &command->base;
+}
+
+static void command_free(Runner *runner)
+{
+    Command *command = (Command *)runner;
+    process_finish(&command->compiler);
+    channel_close(&command->to_compiler);
+    g_clear_pointer(&command->pytest, pytest_command_free);
+    g_ptr_array_unref(command->stale);
+    g_free(command);
+}
+
+static bool command_ready(Runner *runner, GError **error)
+{
+    Command *command = (Command *)runner;
+    if (command->is_built || !config_text(command->config, OPTION_BUILD_COMMAND))
+        return true;
+    command->is_built = true;
+    return workspace_establish(command->workspace, OPTION_BUILD_COMMAND, &command->build_used,
+                               error);
+}
+
+static bool start_compiler(Command *command, GError **error)
+{
+    g_autofree char *script =
+        path_join(command->workspace->sandbox->folder, "agents/python/compiler.py");
+    char *argv[] = {(char *)command->base.setting->python, "-I", "-S", script, NULL};
+    int channels[2] = {0};
+    if (!channel_open(&command->to_compiler, &channels[0], error))
+        return false;
+    bool started = workspace_start(command->workspace, &command->compiler, argv,
+                                   command->workspace->env, channels, error);
+    close(channels[0]);
+    return started;
+}
+
+/* Python has no build step that could tell a mutant which does not compile from one that fails. */
+static bool check_syntax(Command *command, const Mutant *mutant, Outcome *outcome, GError **error)
+{
+    for (guint i = 0; mutant && i < mutant->edit_count; i++) {
+        const Source *source = mutant->edits[i].source;
+        if (!same(source->language->name, "python") || !mutant_edit_opens_file(mutant, i))
+            continue;
+        g_autoptr(json_t) answer = NULL;
+        g_autofree char *path = path_join(command->workspace->root, source->path);
+        if ((!command->compiler.keeper && !start_compiler(command, error)) ||
+            !channel_ask(&command->to_compiler, &command->compiler, json_pack("{ss}", "path", path),
+                         &answer, error))
+            return false;
+        if (!answer) {
+            process_finish(&command->compiler);
+            channel_close(&command->to_compiler);
+            *outcome = (Outcome){.result = RESULT_LOST, .reason = "Python's compiler crashed"};
+        } else if (!json_flag_at(answer, "compiles")) {
+            outcome->result = RESULT_INVALID;
+        }
+    }
+    return true;
+}
+
+static void conclude(const Meter *meter, int status, Result failure, Outcome *outcome)
+{
+    outcome->used = meter->used;
+    outcome->reason = meter->exceeded;
+    if (meter->exceeded || status != 0)
+        outcome->result = meter->exceeded ? RESULT_CUT : failure;
+}
+
+/* Runs the command of an option, if it is set and all has gone well so far. */
+static bool run_option(Command *command, OptionId option, Usage limits, Result failure,
+                       Outcome *outcome, GError **error)
+{
+    if (outcome->result != RESULT_PASSED || !config_text(command->config, option))
+        return true;
+    g_auto(GStrv) argv = workspace_shell_command(command->workspace, option);
+    g_auto(Meter) meter = meter_start(limits);
+    int status;
+    if (!workspace_run(command->workspace, argv, command->workspace->env, &meter, &status, error))
+        return false;
+    conclude(&meter, status, failure, outcome);
+    if (outcome->result == RESULT_LOST)
+        outcome->reason = "the reset command failed";
+    return true;
+}
+
+/* A build may keep its products outside the workspace, and would not see that a file is as it was
+ * again, since it is also as old as it was. */
+static bool build(Command *command, const Trial *trial, Outcome *outcome, GError **error)
+{
+    if (!command->is_built || outcome->result != RESULT_PASSED)
+        return true;
+    Workspace *workspace = command->workspace;
+    g_autoptr(GPtrArray) mutated = g_ptr_array_copy(workspace->edited, NULL, NULL);
+    FOR_EACH (Source, source, command->stale) {
+        if (!g_ptr_array_find(workspace->edited, source, NULL) &&
+            !workspace_edit(workspace, source, source->bytes, error))
+            return false;
+    }
+    Usage limits = trial->limits;
+    if (limits.seconds > 0) {
+        Usage own = runner_limits(command->config, command->build_used);
+        limits = (Usage){MAX(limits.seconds, own.seconds), MAX(limits.memory, own.memory),
+                         MAX(limits.written, own.written), NULL};
+    }
+    if (!run_option(command, OPTION_BUILD_COMMAND, limits, RESULT_INVALID, outcome, error))
+        return false;
+    g_ptr_array_set_size(command->stale, 0);
+    g_ptr_array_extend(command->stale,
+                       outcome->result == RESULT_PASSED ? mutated : workspace->edited, NULL, NULL);
+    return true;
+}
+
+static GStrv pytest_argv(const Command *command)
+{
+    g_autoptr(GStrvBuilder) argv = g_strv_builder_new();
+    g_strv_builder_add(argv, command->base.setting->python);
+    if (command->pytest->as_module)
+        g_strv_builder_add_many(argv, "-m", "pytest", NULL);
+    else
+        g_strv_builder_add_many(argv, "-c",
+                                "import sys; sys.path[:] = filter(None, sys.path); import pytest; "
+                                "sys.exit(pytest.console_main())",
+                                NULL);
+    g_strv_builder_add_many(argv, "-p", "sabot_pytest", NULL);
+    python_env_add_arguments(command->workspace, command->pytest, argv);
+    return g_strv_builder_end(argv);
+}
+
+/* sabot's plugin joins any pytest that the command starts, and names the tests in `report`. */
+static GStrv env_with_plugin(const Command *command, const Trial *trial, const char *report,
+                             GError **error)
+{
+    g_autofree char *path = path_join(command->workspace->scratch, "pytest.json");
+    g_autoptr(json_t) settings =
+        json_pack("{ss sb so}", "report", report, "survey", trial->is_survey, "left_out",
+                  json_from_strings(trial->left_out));
+    g_autofree char *text = json_dumps(settings, 0);
+    unlink(report);
+    unlink(path);
+    if (!file_write(path, text, error))
+        return NULL;
+    GStrv env = python_env_with_agent(command->workspace, command->pytest);
+    return g_environ_setenv(env, "SABOT_PYTEST", path, TRUE);
+}
+
+static void read_report(const char *report, Outcome *outcome)
+{
+    g_autofree char *text = NULL;
+    if (!g_file_get_contents(report, &text, NULL, NULL))
+        return;
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    bool is_named = outcome->result != RESULT_FAILED;
+    FOR_EACH_STRING (line, lines) {
+        g_autoptr(json_t) facts = json_loads(line, 0, NULL);
+        const Record *record = facts ? outcome_add_record(outcome, facts) : NULL;
+        if (record && record->failed && !is_named) {
+            is_named = true;
+            outcome->key = record->key;
+            outcome->name = record->name;
+            outcome->reason = record->key ? NULL : "load";
+        }
+    }
+}
+
+static bool test(Command *command, const Trial *trial, Outcome *outcome, GError **error)
+{
+    if (outcome->result != RESULT_PASSED)
+        return true;
+    Workspace *workspace = command->workspace;
+    bool is_python = command->base.setting->python != NULL;
+    g_autofree char *report = path_join(workspace->scratch, "report.jsonl");
+    g_auto(GStrv) env =
+        is_python ? env_with_plugin(command, trial, report, error) : g_strdupv(workspace->env);
+    g_auto(GStrv) argv = command->pytest ? pytest_argv(command)
+                                         : workspace_shell_command(workspace, OPTION_TEST_COMMAND);
+    g_auto(Meter) meter = meter_start(trial->limits);
+    int status;
+    if (!env || !workspace_run(workspace, argv, env, &meter, &status, error))
+        return false;
+    conclude(&meter, status, RESULT_FAILED, outcome);
+    outcome->exit_status = status;
+    if (is_python)
+        read_report(report, outcome);
+    return true;
+}
+
+static bool command_run(Runner *runner, const Trial *trial, Outcome *outcome, GError **error)
+{
+    Command *command = (Command *)runner;
+    return check_syntax(command, trial->mutant, outcome, error) &&
+           run_option(command, OPTION_RESET_COMMAND, trial->limits, RESULT_LOST, outcome, error) &&
+           build(command, trial, outcome, error) && test(command, trial, outcome, error);
+}
+
+const RunnerType command_runner = {"command", command_new, command_ready,
+                                   NULL,      command_run, command_free};

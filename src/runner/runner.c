@@ -1,0 +1,62 @@
+#include "runner/runner.h"
+
+#define MEMORY_FACTOR 4
+#define LEAST_WRITTEN_LIMIT (256 * MEBIBYTE)
+
+const RunnerType *runner_named(const char *name)
+{
+    const RunnerType *types[] = {&pytest_runner, &command_runner};
+    for (size_t i = 0; i < G_N_ELEMENTS(types); i++) {
+        if (same(types[i]->name, name))
+            return types[i];
+    }
+    return NULL;
+}
+
+Usage runner_limits(const Config *config, Usage used)
+{
+    return (Usage){
+        .seconds = MAX(config_number(config, OPTION_TIMEOUT_MIN_SECONDS),
+                       config_number(config, OPTION_TIMEOUT_FACTOR) * used.seconds),
+        .memory = MAX(config_integer(config, OPTION_MEMORY_MIN_MIB) * MEBIBYTE,
+                      MEMORY_FACTOR * used.memory),
+        .written = MAX(LEAST_WRITTEN_LIMIT, MEMORY_FACTOR * used.written),
+    };
+}
+
+static void record_free(gpointer record)
+{
+    g_array_unref(((Record *)record)->sites);
+    g_free(record);
+}
+
+Record *outcome_add_record(Outcome *outcome, const json_t *facts)
+{
+    Record *record = g_new(Record, 1);
+    *record = (Record){
+        .key = g_intern_string(json_text_at(facts, "key")),
+        .name = g_intern_string(json_text_at(facts, "name")),
+        .failed = json_flag_at(facts, "failed"),
+        .shares = json_flag_at(facts, "shares"),
+        .spawns = json_flag_at(facts, "spawns"),
+        .is_random = json_flag_at(facts, "random"),
+        .effort = {json_integer_at(facts, "steps"), json_number_at(facts, "cpu")},
+        .sites = json_to_sizes(json_object_get(facts, "sites")),
+    };
+    if (!outcome->records)
+        outcome->records = g_ptr_array_new_with_free_func(record_free);
+    g_ptr_array_add(outcome->records, record);
+    return record;
+}
+
+void outcome_clear(Outcome *outcome)
+{
+    g_clear_pointer(&outcome->records, g_ptr_array_unref);
+    *outcome = (Outcome){0};
+}
+
+void placement_clear(Placement *placement)
+{
+    g_clear_pointer(&placement->sites, g_array_unref);
+    g_clear_pointer(&placement->own_sites, g_array_unref);
+}

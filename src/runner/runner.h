@@ -1,0 +1,126 @@
+/* A runner carries out trials in one workspace and reports what happened. What to try, and what
+ * that means, is the engine's business. */
+#pragma once
+
+#include "config/python.h"
+#include "mutate/mutant.h"
+#include "sandbox/workspace.h"
+
+/* Work done, in measures that do not depend on how busy the machine is. */
+typedef struct {
+    gint64 steps;
+    double cpu;
+} Effort;
+
+/* Whatever a runner needs to know of the tests before it runs some of them. */
+typedef struct {
+    GPtrArray *keys; /* interned, by the index of the test */
+    GArray *budgets; /* of Effort, by the index of the test */
+    Effort load_budget;
+} Plan;
+
+typedef struct {
+    const Mutant *mutant; /* NULL for none. Its edits are already in the workspace */
+    const GArray *tests;  /* indexes, in the order to run them; NULL for the whole suite */
+    GStrv left_out;       /* keys of the tests that the whole suite goes without */
+    bool is_fresh;        /* the mutant must be there from the start of loading */
+    bool exact_lines;     /* some test reads the mutant's file */
+    bool wants_state;
+    bool is_survey; /* goes on after a failure, and makes records */
+    bool is_reversed;
+    Effort least_budget;
+    Usage limits;
+} Trial;
+
+/* A site is a piece of code that runs or not as a whole. Runners number them as they please, below
+ * the numbers that stand for the reading of a source file. */
+#define SITE_OF_READING(source) (((gsize)1 << 62) | (source)->index)
+
+/* What a survey saw of one test; with no key, of what runs before and after the tests. */
+typedef struct {
+    const char *key, *name; /* interned. The key is unique, and the same in each run */
+    bool failed;
+    bool shares;    /* it uses a file, port or server that other workers can reach */
+    bool spawns;    /* it starts a process, which may do so unseen */
+    bool is_random; /* it draws random numbers */
+    double seconds;
+    Effort effort;
+    GArray *sites; /* of gsize */
+} Record;
+
+typedef enum {
+    RESULT_PASSED,
+    RESULT_FAILED,
+    RESULT_CUT, /* by a limit */
+    RESULT_INVALID,
+    RESULT_LOST, /* this runner cannot say */
+} Result;
+
+typedef struct {
+    Result result;
+    const char *reason, *key, *name; /* interned, or NULL; the last two name the failing test */
+    bool has_state;
+    guint64 state; /* a digest of what the tests have left behind */
+    Usage used;
+    int exit_status;    /* of a test command */
+    GPtrArray *records; /* from a survey */
+    /* From a survey: a source of which the tests loaded another copy, and where that lies. */
+    const char *bypassed, *bypassed_by;
+} Outcome;
+
+void outcome_clear(Outcome *outcome);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Outcome, outcome_clear)
+
+/* Appends a record with the facts of an agent's message, and returns it. */
+Record *outcome_add_record(Outcome *outcome, const json_t *facts);
+
+typedef enum {
+    METHOD_NONE, /* this runner cannot place it */
+    METHOD_INVALID,
+    METHOD_SWITCH, /* it can be switched on after loading */
+    METHOD_LOAD,
+} Method;
+
+typedef struct {
+    Method method;
+    GArray *sites;     /* a test that runs none of these cannot notice the mutant */
+    GArray *own_sites; /* where its edits lie */
+} Placement;
+
+void placement_clear(Placement *placement);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Placement, placement_clear)
+
+/* All of it is borrowed. */
+typedef struct {
+    Workspace *workspace;
+    const GPtrArray *sources;
+    const char *python; /* the workspace's interpreter; NULL without Python sources */
+    const Plan *plan;   /* NULL until the baseline is known */
+} Setting;
+
+typedef struct Runner Runner;
+
+/* The operations fail only where the run cannot go on. */
+typedef struct {
+    const char *name;
+    Runner *(*new)(const Setting *setting);
+    /* Called before the next two, while the workspace is unedited. */
+    bool (*ready)(Runner *runner, GError **error);
+    /* Only for runners that can choose tests. Uses the trial's mutant and `exact_lines`. */
+    bool (*place)(Runner *runner, const Trial *trial, Placement *placement, GError **error);
+    bool (*run)(Runner *runner, const Trial *trial, Outcome *outcome, GError **error);
+    void (*free)(Runner *runner);
+} RunnerType;
+
+struct Runner {
+    const RunnerType *type;
+    const Setting *setting;
+    const char *handicap; /* interned: why it is slower than it could be, or of no use */
+};
+
+extern const RunnerType command_runner, pytest_runner;
+
+const RunnerType *runner_named(const char *name);
+
+/* The limits for work that took `used` without a mutant. */
+Usage runner_limits(const Config *config, Usage used);

@@ -1,0 +1,29 @@
+/* What must outlive a run that is killed: each verdict as it arrives, and what `apply` has done. */
+#pragma once
+
+#include "mutate/mutant.h"
+
+typedef struct Database Database;
+
+bool database_exists(const char *root);
+Database *database_open(const char *root, GError **error);
+void database_close(Database *database);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Database, database_close)
+
+bool database_save_verdict(Database *database, const Mutant *mutant, GError **error);
+bool database_forget_verdict(Database *database, const Mutant *mutant, GError **error);
+
+/* Gives each mutant its last verdict, if its file is as it was then. */
+bool database_load_verdicts(Database *database, const GPtrArray *mutants, GError **error);
+
+/* One file, before and after a mutant was applied to it. */
+typedef struct {
+    char *id, *path;
+    GBytes *before, *after;
+} Application;
+
+bool database_save_application(Database *database, const Application *application, GError **error);
+bool database_forget_applications(Database *database, const char *id, GError **error);
+
+/* Those whose id begins with `prefix`. */
+GPtrArray *database_load_applications(Database *database, const char *prefix, GError **error);

@@ -1,0 +1,13 @@
+#include "store/folder.h"
+
+#include "base/files.h"
+
+char *store_path_for_writing(const char *root, const char *name, GError **error)
+{
+    g_autofree char *path = path_join(root, STORE_FOLDER, name);
+    g_autofree char *parent = g_path_get_dirname(path);
+    g_autofree char *ignore = path_join(root, STORE_FOLDER, ".gitignore");
+    bool made = folder_make(parent, error) && (g_file_test(ignore, G_FILE_TEST_EXISTS) ||
+                                               file_write(ignore, "/*\n!/state/\n", error));
+    return made ? g_steal_pointer(&path) : NULL;
+}

@@ -1,0 +1,9 @@
+/* `.sabot/`, where a project's results are kept. */
+#pragma once
+
+#include "base/base.h"
+
+#define STORE_FOLDER ".sabot"
+
+/* Makes the folder, which hides itself from git, and returns the path of `name` in it. */
+char *store_path_for_writing(const char *root, const char *name, GError **error);

@@ -1,0 +1,148 @@
+#include "store/manifest.h"
+
+#include "mutate/language.h"
+#include "store/folder.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+Manifest *manifest_new(GPtrArray *sources, GPtrArray *mutants)
+{
+    Manifest *manifest = g_new0(Manifest, 1);
+    manifest->sources = g_ptr_array_ref(sources);
+    manifest->mutants = g_ptr_array_ref(mutants);
+    manifest->tests = g_array_new(FALSE, FALSE, sizeof(ManifestTest));
+    return manifest;
+}
+
+void manifest_free(Manifest *manifest)
+{
+    g_ptr_array_unref(manifest->mutants);
+    g_ptr_array_unref(manifest->sources);
+    g_array_unref(manifest->tests);
+    json_decref(manifest->settings);
+    g_free(manifest);
+}
+
+static json_t *edit_to_json(const Edit *edit)
+{
+    const Source *source = edit->source;
+    return json_pack("{ss si si ss# ss}", "file", source->path, "start",
+                     source_to_disk_offset(source, edit->start), "end",
+                     source_to_disk_offset(source, edit->end), "original",
+                     source->text + edit->start, (int)(edit->end - edit->start), "replacement",
+                     edit->replacement);
+}
+
+json_t *mutant_to_json(const Mutant *mutant)
+{
+    const Source *source = mutant->edits->source;
+    const Verdict *verdict = &mutant->verdict;
+    Position at = source_position(source, mutant->edits->start);
+    json_t *edits = json_array();
+    for (guint i = 0; i < mutant->edit_count; i++)
+        json_array_append_new(edits, edit_to_json(&mutant->edits[i]));
+    return json_pack("{ss ss ss si si ss ss ss so ss ss? ss? sb s[s*]}", "id", mutant->id,
+                     "language", source->language->name, "file", source->path, "line", at.line,
+                     "column", at.column, "definition", mutant->definition, "operator",
+                     mutant->operator_name, "category", mutant->category, "edits", edits, "status",
+                     status_names[verdict->status], "reason", verdict->reason, "runner",
+                     verdict->runner, "reused", false, "killed_by", verdict->killed_by);
+}
+
+json_t *manifest_test_to_json(const ManifestTest *test)
+{
+    return json_pack("{ss ss ss? sb}", "name", test->name, "key", test->key, "left_out",
+                     test->left_out, "exclusive", test->is_exclusive);
+}
+
+static json_t *tally_to_json(const Tally *tally)
+{
+    double score = tally_score(tally);
+    json_t *summary = json_pack("{so si}", "score", score < 0 ? json_null() : json_real(score),
+                                "total", tally->total);
+    for (Status status = 0; status < STATUS_COUNT; status++)
+        json_object_set_new(summary, status_names[status], json_integer(tally->of[status]));
+    return summary;
+}
+
+/* Takes `value`. */
+static void print_value(FILE *out, const char *before, json_t *value)
+{
+    g_autoptr(json_t) taken = value;
+    g_autofree char *text = json_dumps(taken, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
+    fprintf(out, "%s%s", before, text);
+}
+
+static void print_item(FILE *out, guint index, json_t *item)
+{
+    print_value(out, index ? ",\n    " : "\n    ", item);
+}
+
+/* Many mutants are reached by the same tests, and such a list stands once. */
+static void print_mutants(const Manifest *manifest, FILE *out)
+{
+    g_autoptr(GPtrArray) reaches = g_ptr_array_new();
+    g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
+    fputs(",\n  \"mutants\": [", out);
+    for (guint i = 0; i < manifest->mutants->len; i++) {
+        const Mutant *mutant = manifest->mutants->pdata[i];
+        if (mutant->reach && !g_hash_table_contains(places, mutant->reach)) {
+            g_hash_table_insert(places, mutant->reach, GUINT_TO_POINTER(reaches->len));
+            g_ptr_array_add(reaches, mutant->reach);
+        }
+        guint place = GPOINTER_TO_UINT(g_hash_table_lookup(places, mutant->reach));
+        json_t *item = mutant_to_json(mutant);
+        json_object_set_new(item, "reach", mutant->reach ? json_integer(place) : json_null());
+        print_item(out, i, item);
+    }
+    fputs("],\n  \"reaches\": [", out);
+    for (guint i = 0; i < reaches->len; i++)
+        print_item(out, i, json_from_numbers(reaches->pdata[i]));
+}
+
+void manifest_print(const Manifest *manifest, FILE *out)
+{
+    Tally tally = tally_mutants(manifest->mutants);
+    g_autofree char *settings = json_dumps(manifest->settings, JSON_SORT_KEYS);
+    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, settings, -1);
+    print_value(out, "{\n  \"format\": ", json_integer(MANIFEST_FORMAT));
+    print_value(out, ",\n  \"summary\": ", tally_to_json(&tally));
+    print_value(out, ",\n  \"version\": ", json_string(SABOT_VERSION));
+    print_value(out,
+                ",\n  \"seconds\": ", json_real((double)(gint64)(manifest->seconds * 1000) / 1000));
+    print_value(out, ",\n  \"seed\": ", json_integer(manifest->seed));
+    print_value(out, ",\n  \"settings\": ", json_incref(manifest->settings));
+    print_value(out, ",\n  \"settings_hash\": ", json_string(hash));
+    print_mutants(manifest, out);
+    fputs("],\n  \"tests\": [", out);
+    for (guint i = 0; i < manifest->tests->len; i++)
+        print_item(out, i, manifest_test_to_json(&g_array_index(manifest->tests, ManifestTest, i)));
+    fputs("],\n  \"files\": [", out);
+    FOR_EACH (const Source, source, manifest->sources) {
+        print_item(out, source->index,
+                   json_pack("{ss ss ss ss? sb ss}", "path", source->path, "language",
+                             source->language->name, "hash", source->hash, "encoding",
+                             source->encoding, "bom", source->has_bom, "text", source->text));
+    }
+    fputs("]\n}\n", out);
+}
+
+bool manifest_save(const Manifest *manifest, const char *root, GError **error)
+{
+    g_autofree char *path = store_path_for_writing(root, MANIFEST_NAME, error);
+    if (!path)
+        return false;
+    g_autofree char *draft = g_strconcat(path, ".XXXXXX", NULL);
+    int descriptor = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, 0666);
+    FILE *out = descriptor < 0 ? NULL : fdopen(descriptor, "w");
+    if (!out)
+        return fail_errno(error, "cannot write %s", path);
+    manifest_print(manifest, out);
+    bool is_written = fflush(out) == 0 && !ferror(out) && fsync(descriptor) == 0;
+    if (fclose(out) == 0 && is_written && rename(draft, path) == 0)
+        return true;
+    fail_errno(error, "cannot write %s", path);
+    unlink(draft);
+    return false;
+}

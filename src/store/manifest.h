@@ -1,0 +1,39 @@
+/* The record of one run. docs/manifest.md describes its format. */
+#pragma once
+
+#include "mutate/mutant.h"
+
+#include <stdio.h>
+
+#define MANIFEST_FORMAT 1
+#define MANIFEST_NAME "runs/latest.json"
+
+typedef struct {
+    const char *key, *name, *left_out; /* interned */
+    bool is_exclusive;
+} ManifestTest;
+
+typedef struct {
+    GPtrArray *sources, *mutants;
+    GArray *tests; /* a mutant's reach counts in these */
+    json_t *settings;
+    gint64 seed;
+    double seconds;
+} Manifest;
+
+/* Shares the two arrays. */
+Manifest *manifest_new(GPtrArray *sources, GPtrArray *mutants);
+void manifest_free(Manifest *manifest);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Manifest, manifest_free)
+
+/* One mutant at a time, so that it takes little memory. */
+void manifest_print(const Manifest *manifest, FILE *out);
+
+/* Replaces the project's last run, in one step. */
+bool manifest_save(const Manifest *manifest, const char *root, GError **error);
+
+/* The project's last run. In manifest_reader.c. */
+Manifest *manifest_load(const char *root, GError **error);
+
+json_t *mutant_to_json(const Mutant *mutant);
+json_t *manifest_test_to_json(const ManifestTest *test);

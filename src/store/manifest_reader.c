@@ -1,0 +1,151 @@
+#include "store/manifest.h"
+
+#include "base/files.h"
+#include "mutate/language.h"
+#include "store/folder.h"
+
+typedef struct {
+    Manifest *manifest;
+    GHashTable *sources_by_path;
+    GPtrArray *reaches;
+} Reader;
+
+static const char *interned_at(const json_t *object, const char *key)
+{
+    return g_intern_string(json_text_at(object, key));
+}
+
+static bool stays_inside(const char *path)
+{
+    g_autofree char *canonical = g_canonicalize_filename(path, "/project");
+    return same(path_below("/project", canonical), path);
+}
+
+static bool read_source(Reader *reader, const json_t *file)
+{
+    const char *path = json_text_at(file, "path");
+    const char *text = json_text_at(file, "text");
+    const char *language = json_text_at(file, "language");
+    if (!path || !text || !language || !stays_inside(path))
+        return false;
+    Source *source = source_from_text(path, text, json_text_at(file, "encoding"),
+                                      json_flag_at(file, "bom"), NULL);
+    if (!source)
+        return false;
+    source->language = language_named(language, NULL);
+    source->index = reader->manifest->sources->len;
+    g_ptr_array_add(reader->manifest->sources, source);
+    return source->language && g_hash_table_insert(reader->sources_by_path, source->path, source);
+}
+
+static bool read_test(Reader *reader, const json_t *item)
+{
+    ManifestTest test = {interned_at(item, "key"), interned_at(item, "name"),
+                         interned_at(item, "left_out"), json_flag_at(item, "exclusive")};
+    g_array_append_val(reader->manifest->tests, test);
+    return test.key && test.name;
+}
+
+static bool read_reach(Reader *reader, const json_t *indexes)
+{
+    GArray *reach = g_array_new(FALSE, FALSE, sizeof(guint));
+    g_ptr_array_add(reader->reaches, reach);
+    for (size_t i = 0; i < json_array_size(indexes); i++) {
+        guint index = json_integer_value(json_array_get(indexes, i));
+        if (index >= reader->manifest->tests->len)
+            return false;
+        g_array_append_val(reach, index);
+    }
+    return true;
+}
+
+static bool read_edit(const Reader *reader, const json_t *item, Edit *edit, const Edit *previous)
+{
+    const char *file = json_text_at(item, "file");
+    edit->source = file ? g_hash_table_lookup(reader->sources_by_path, file) : NULL;
+    edit->replacement = g_strdup(json_text_at(item, "replacement"));
+    return edit->source && edit->replacement &&
+           source_from_disk_offset(edit->source, json_integer_at(item, "start"), &edit->start) &&
+           source_from_disk_offset(edit->source, json_integer_at(item, "end"), &edit->end) &&
+           edit->start <= edit->end &&
+           (!previous || previous->source->index < edit->source->index ||
+            (previous->source == edit->source && previous->end <= edit->start));
+}
+
+static bool read_mutant(Reader *reader, const json_t *item)
+{
+    const json_t *edits = json_object_get(item, "edits");
+    const json_t *reach = json_object_get(item, "reach");
+    const char *id = json_text_at(item, "id");
+    Mutant *mutant = mutant_new(json_array_size(edits));
+    g_ptr_array_add(reader->manifest->mutants, mutant);
+    for (guint i = 0; i < mutant->edit_count; i++) {
+        if (!read_edit(reader, json_array_get(edits, i), &mutant->edits[i],
+                       i ? &mutant->edits[i - 1] : NULL))
+            return false;
+    }
+    g_strlcpy(mutant->id, id ? id : "", sizeof mutant->id);
+    mutant->definition = interned_at(item, "definition");
+    mutant->operator_name = interned_at(item, "operator");
+    mutant->category = interned_at(item, "category");
+    mutant->verdict = (Verdict){
+        status_from_name(json_text_at(item, "status")), interned_at(item, "reason"),
+        interned_at(item, "runner"),
+        g_intern_string(json_string_value(json_array_get(json_object_get(item, "killed_by"), 0)))};
+    if (json_is_integer(reach) && (guint64)json_integer_value(reach) < reader->reaches->len)
+        mutant->reach = g_array_ref(reader->reaches->pdata[json_integer_value(reach)]);
+    return mutant->edit_count && strspn(mutant->id, "0123456789abcdef") == ID_LENGTH &&
+           mutant->definition && mutant->operator_name && mutant->category &&
+           mutant->verdict.status < STATUS_COUNT;
+}
+
+static bool read_each(Reader *reader, const json_t *document, const char *key,
+                      bool (*read)(Reader *, const json_t *), GError **error)
+{
+    const json_t *items = json_object_get(document, key);
+    bool is_sound = json_is_array(items);
+    for (size_t i = 0; is_sound && i < json_array_size(items); i++)
+        is_sound = read(reader, json_array_get(items, i));
+    return is_sound ||
+           fail(error, FAULT_USAGE,
+                STORE_FOLDER "/" MANIFEST_NAME " is damaged in \"%s\". Run `sabot run` again", key);
+}
+
+static json_t *load_document(const char *root, GError **error)
+{
+    g_autofree char *path = path_join(root, STORE_FOLDER, MANIFEST_NAME);
+    json_error_t cause;
+    g_autoptr(json_t) document = json_load_file(path, 0, &cause);
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+        fail(error, FAULT_USAGE, "there is no run yet in %s. Run `sabot run` first", root);
+    else if (!document)
+        fail(error, FAULT_USAGE, "%s:%d: %s. Run `sabot run` again", path, cause.line, cause.text);
+    else if (json_integer_at(document, "format") != MANIFEST_FORMAT)
+        fail(error, FAULT_USAGE, "%s is not in format %d, which this sabot reads", path,
+             MANIFEST_FORMAT);
+    else
+        return g_steal_pointer(&document);
+    return NULL;
+}
+
+Manifest *manifest_load(const char *root, GError **error)
+{
+    g_autoptr(json_t) document = load_document(root, error);
+    if (!document)
+        return NULL;
+    g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func((GDestroyNotify)source_free);
+    g_autoptr(GPtrArray) mutants = g_ptr_array_new_with_free_func((GDestroyNotify)mutant_free);
+    g_autoptr(GPtrArray) reaches = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    g_autoptr(GHashTable) sources_by_path = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(Manifest) manifest = manifest_new(sources, mutants);
+    json_t *settings = json_object_get(document, "settings");
+    manifest->settings = json_is_object(settings) ? json_incref(settings) : json_object();
+    manifest->seed = json_integer_at(document, "seed");
+    manifest->seconds = json_number_at(document, "seconds");
+    Reader reader = {manifest, sources_by_path, reaches};
+    bool is_sound = read_each(&reader, document, "files", read_source, error) &&
+                    read_each(&reader, document, "tests", read_test, error) &&
+                    read_each(&reader, document, "reaches", read_reach, error) &&
+                    read_each(&reader, document, "mutants", read_mutant, error);
+    return is_sound ? g_steal_pointer(&manifest) : NULL;
+}
