@@ -38,7 +38,8 @@ embed_files(${PROJECT_BINARY_DIR}/embedded_files.c ${embedded_files})
 add_library(core STATIC ${core_sources} ${PROJECT_BINARY_DIR}/embedded_files.c)
 target_include_directories(core PUBLIC src)
 target_include_directories(core SYSTEM PRIVATE ${TOML_INCLUDE})
-target_compile_definitions(core PUBLIC _GNU_SOURCE SABOT_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(core PUBLIC _GNU_SOURCE G_LOG_DOMAIN="sabot"
+                           SABOT_VERSION="${PROJECT_VERSION}")
 target_compile_options(core PUBLIC -Wall -Wextra $<$<BOOL:${SABOT_WERROR}>:-Werror>)
 target_link_libraries(core PUBLIC PkgConfig::LIBRARIES tree_sitter m)
 

@@ -21,8 +21,13 @@ definitions: |
   (function_definition name: (identifier) @name) @definition
   (class_definition name: (identifier) @name) @definition
 
-# Docstrings, annotations, and the other forms that only a type checker reads.
+# Docstrings, a package's metadata, annotations, and the other forms that only a type checker reads.
 skip: |
+  ((assignment left: [(identifier) @_name (attribute attribute: (identifier) @_name)]) @skip
+    (#eq? @_name "__doc__"))
+  ((module (expression_statement [(assignment left: (identifier) @_name)
+                                  (augmented_assignment left: (identifier) @_name)]) @skip)
+    (#match? @_name "^__(all|version\\w*|(author|maintainer)(s|_email)?|email|contact|credits|copyright|license|title|summary|description|status|date|ur[il]|docformat)__$"))
   (expression_statement . [(string) (concatenated_string) (ellipsis)] .) @skip
   (type) @skip
   (type_alias_statement) @skip

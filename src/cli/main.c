@@ -46,6 +46,7 @@ int main(int argc, char **argv)
         puts("sabot " SABOT_VERSION);
         return 0;
     }
+    g_log_writer_default_set_use_stderr(TRUE);
     g_autoptr(GError) error = NULL;
     if (dispatch(argv + 1, &error))
         return 0;

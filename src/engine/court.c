@@ -54,6 +54,22 @@ static bool must_run_alone(const Suite *suite, const GArray *indexes)
     return suite->unnamed.is_exclusive;
 }
 
+/* Shown with G_MESSAGES_DEBUG=sabot. bench/where_time_goes.py adds these lines up. */
+static void log_trial(const Runner *runner, const Trial *trial, const Outcome *outcome,
+                      double seconds)
+{
+    const char *results[] = {"passed", "failed", "cut", "invalid", "lost"};
+    if (g_log_writer_default_would_drop(G_LOG_LEVEL_DEBUG, G_LOG_DOMAIN))
+        return;
+    g_autofree char *tests =
+        trial->tests ? g_strdup_printf("%u", trial->tests->len) : g_strdup("all");
+    g_autofree char *place = trial->mutant ? mutant_location(trial->mutant) : g_strdup("control");
+    g_debug("trial runner=%s load=%s tests=%s result=%s reason=%s seconds=%.4f id=%.*s %s",
+            runner->type->name, trial->is_fresh ? "fresh" : "kept", tests, results[outcome->result],
+            outcome->result == RESULT_CUT ? outcome->reason : "-", seconds, SHORT_ID_LENGTH,
+            trial->mutant ? trial->mutant->id : "-", place);
+}
+
 bool court_run(Court *court, Worker *worker, Runner *runner, Trial trial, bool alone,
                Outcome *outcome, GError **error)
 {
@@ -62,7 +78,9 @@ bool court_run(Court *court, Worker *worker, Runner *runner, Trial trial, bool a
     g_mutex_lock(&court->turnstile);
     (alone ? g_rw_lock_writer_lock : g_rw_lock_reader_lock)(&court->floor);
     g_mutex_unlock(&court->turnstile);
+    double start = seconds_now();
     bool ran = worker_run(worker, runner, &trial, outcome, error);
+    log_trial(runner, &trial, outcome, seconds_now() - start);
     (alone ? g_rw_lock_writer_unlock : g_rw_lock_reader_unlock)(&court->floor);
     return ran;
 }

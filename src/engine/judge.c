@@ -197,7 +197,8 @@ static Effort greatest_budget(const Suite *suite, const GArray *tests)
 {
     Effort greatest = {0};
     for (guint i = 0; i < tests->len; i++) {
-        Effort budget = g_array_index(suite->plan.budgets, Effort, g_array_index(tests, guint, i));
+        Effort budget =
+            g_array_index(suite->plan.tests, PlannedTest, g_array_index(tests, guint, i)).budget;
         greatest = (Effort){MAX(greatest.steps, budget.steps), MAX(greatest.cpu, budget.cpu)};
     }
     return greatest;

@@ -41,7 +41,7 @@ Suite *suite_new(void)
     suite->sites = g_hash_table_new_full(NULL, NULL, NULL, site_free);
     suite->shared_reaches =
         g_hash_table_new_full(hash_indexes, are_same_indexes, (GDestroyNotify)g_array_unref, NULL);
-    suite->plan = (Plan){g_ptr_array_new(), g_array_new(FALSE, FALSE, sizeof(Effort)), {0}};
+    suite->plan.tests = g_array_new(FALSE, FALSE, sizeof(PlannedTest));
     g_mutex_init(&suite->lock);
     return suite;
 }
@@ -53,8 +53,8 @@ void suite_free(Suite *suite)
     g_hash_table_unref(suite->tests_by_key);
     g_hash_table_unref(suite->sites);
     g_hash_table_unref(suite->shared_reaches);
-    g_ptr_array_unref(suite->plan.keys);
-    g_array_unref(suite->plan.budgets);
+    g_array_unref(suite->plan.tests);
+    json_decref(suite->plan.preload);
     g_mutex_clear(&suite->lock);
     g_free(suite);
 }
@@ -89,7 +89,7 @@ static void learn_traits(Test *test, const Record *record)
         test->seconds = MIN(test->seconds, record->seconds);
         test->effort.steps = MAX(test->effort.steps, record->effort.steps);
         test->effort.cpu = MAX(test->effort.cpu, record->effort.cpu);
-        test->site_count = MAX(test->site_count, record->sites->len);
+        test->is_plain = record->is_plain;
         test->spawns |= record->spawns;
         test->is_chancy |= record->is_random;
     } else {
@@ -155,11 +155,11 @@ void suite_learn(Suite *suite, const Outcome *forward, const Outcome *backward)
     }
     learn_sites(suite, forward, true);
     learn_sites(suite, backward, false);
+    suite->plan.preload = json_incref(forward->preload);
     suite->plan.load_budget = budget_for(suite->unnamed.effort);
     FOR_EACH (const Test, test, suite->tests) {
-        Effort budget = budget_for(test->effort);
-        g_ptr_array_add(suite->plan.keys, (gpointer)test->key);
-        g_array_append_val(suite->plan.budgets, budget);
+        PlannedTest planned = {test->key, budget_for(test->effort), test->is_plain};
+        g_array_append_val(suite->plan.tests, planned);
     }
 }
 

@@ -13,8 +13,7 @@ typedef struct {
     guint index;
     double seconds;
     Effort effort;
-    guint site_count;
-    bool spawns, shares;
+    bool spawns, shares, is_plain;
     bool needs_reference; /* it fails under the fast runner, and passes under the reference */
     /* These may also be found out while mutants run. */
     const char *_Atomic left_out; /* why it kills nothing, or NULL */

@@ -29,13 +29,13 @@ static json_t *pack_effort(Effort effort)
 json_t *agent_plan(const Plan *plan)
 {
     json_t *tests = json_array();
-    for (guint i = 0; i < plan->keys->len; i++) {
-        json_t *test = pack_effort(g_array_index(plan->budgets, Effort, i));
-        json_array_insert_new(test, 0, json_string(plan->keys->pdata[i]));
-        json_array_append_new(tests, test);
+    for (guint i = 0; i < plan->tests->len; i++) {
+        const PlannedTest *test = &g_array_index(plan->tests, PlannedTest, i);
+        json_array_append_new(tests, json_pack("{ss so sb}", "key", test->key, "budget",
+                                               pack_effort(test->budget), "plain", test->is_plain));
     }
-    return json_pack("{ss so so}", "op", "plan", "tests", tests, "load",
-                     pack_effort(plan->load_budget));
+    return json_pack("{ss so so sO?}", "op", "plan", "tests", tests, "load",
+                     pack_effort(plan->load_budget), "preload", plan->preload);
 }
 
 static json_t *pack_mutant(const Trial *trial)
@@ -134,6 +134,7 @@ static void on_result(Course *course, const json_t *message)
     outcome->name = g_intern_string(json_text_at(message, "name"));
     outcome->has_state = json_is_integer(json_object_get(message, "state"));
     outcome->state = json_integer_at(message, "state");
+    outcome->preload = json_incref(json_object_get(message, "preload"));
     outcome->bypassed = g_intern_string(json_text_at(message, "bypassed"));
     outcome->bypassed_by = g_intern_string(json_text_at(message, "bypassed_by"));
     course->has_result = true;
@@ -198,6 +199,7 @@ bool agent_run(Channel *channel, const Process *process, const Setting *setting,
             cut(&course, &meter);
         else
             break;
+        meter.lone = course.child;
     }
     outcome->used = meter.used;
     *is_alive = course.has_ended;

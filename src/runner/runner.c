@@ -40,6 +40,7 @@ Record *outcome_add_record(Outcome *outcome, const json_t *facts)
         .shares = json_flag_at(facts, "shares"),
         .spawns = json_flag_at(facts, "spawns"),
         .is_random = json_flag_at(facts, "random"),
+        .is_plain = json_flag_at(facts, "plain"),
         .effort = {json_integer_at(facts, "steps"), json_number_at(facts, "cpu")},
         .sites = json_to_sizes(json_object_get(facts, "sites")),
     };
@@ -52,6 +53,7 @@ Record *outcome_add_record(Outcome *outcome, const json_t *facts)
 void outcome_clear(Outcome *outcome)
 {
     g_clear_pointer(&outcome->records, g_ptr_array_unref);
+    json_decref(outcome->preload);
     *outcome = (Outcome){0};
 }
 

@@ -12,11 +12,17 @@ typedef struct {
     double cpu;
 } Effort;
 
+typedef struct {
+    const char *key; /* interned */
+    Effort budget;
+    bool is_plain;
+} PlannedTest;
+
 /* Whatever a runner needs to know of the tests before it runs some of them. */
 typedef struct {
-    GPtrArray *keys; /* interned, by the index of the test */
-    GArray *budgets; /* of Effort, by the index of the test */
+    GArray *tests; /* of PlannedTest, by index */
     Effort load_budget;
+    json_t *preload; /* as the survey gave it */
 } Plan;
 
 typedef struct {
@@ -43,6 +49,7 @@ typedef struct {
     bool shares;    /* it uses a file, port or server that other workers can reach */
     bool spawns;    /* it starts a process, which may do so unseen */
     bool is_random; /* it draws random numbers */
+    bool is_plain;  /* it needs none of its framework's reporting */
     double seconds;
     Effort effort;
     GArray *sites; /* of gsize */
@@ -64,6 +71,7 @@ typedef struct {
     Usage used;
     int exit_status;    /* of a test command */
     GPtrArray *records; /* from a survey */
+    json_t *preload;    /* from a survey: what may be loaded once, before the project */
     /* From a survey: a source of which the tests loaded another copy, and where that lies. */
     const char *bypassed, *bypassed_by;
 } Outcome;

@@ -173,7 +173,11 @@ static const char *limit_exceeded(const Meter *meter)
     double counted =
         MAX(meter->used.seconds - meter->queued, meter->used.seconds / QUEUE_ALLOWANCE);
     double seconds = limits->late_seconds ? *limits->late_seconds : limits->seconds;
-    return seconds > 0 && counted > seconds ? "time" : NULL;
+    if (seconds <= 0)
+        return NULL;
+    return counted > seconds || (meter->lone && system_is_stuck(meter->lone, seconds - counted))
+               ? "time"
+               : NULL;
 }
 
 bool meter_wait(Meter *meter, const Process *process, int descriptor, GError **error)

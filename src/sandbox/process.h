@@ -37,6 +37,7 @@ bool process_kill_strays(const Process *process);
 typedef struct {
     Usage limits, used;
     const char *exceeded; /* "time", "memory" or "output" */
+    pid_t lone; /* if set, the time limit applies as soon as this process is sure to exceed it */
     double started, sampled;
     double queued; /* does not count as time used: a busy machine must not change a verdict */
     gint64 written_before;

@@ -1,4 +1,4 @@
-/* What differs between systems: system_linux.c and system_macos.c. */
+/* What differs between systems: the files that end in _linux.c and _macos.c. */
 #pragma once
 
 #include "base/base.h"
@@ -32,6 +32,10 @@ typedef struct {
 
 /* False if the process has ended. */
 bool system_sample(pid_t pid, ProcessSample *sample);
+
+/* Whether it is certain that no thread of the process will run within `seconds`: each waits for a
+ * lock that only another of them could release, or for a time that lies further off. */
+bool system_is_stuck(pid_t pid, double seconds);
 
 /* Copies an open file's contents; shares their blocks where the file system can. */
 bool system_copy_contents(int from, int to);

@@ -7,7 +7,6 @@
 #include <fcntl.h>
 #include <linux/fs.h>
 #include <linux/landlock.h>
-#include <sched.h>
 #include <stdio.h>
 #include <sys/inotify.h>
 #include <sys/ioctl.h>
@@ -26,79 +25,9 @@ const char *system_own_program(void)
     return "/proc/self/exe";
 }
 
-/* Files under /proc are read for every mutant: no allocation, no stat. */
-static bool read_small(const char *path, char *buffer, size_t size)
-{
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    ssize_t length = file < 0 ? -1 : read(file, buffer, size - 1);
-    if (file >= 0)
-        close(file);
-    buffer[MAX(length, 0)] = '\0';
-    return length > 0;
-}
-
-static gint64 number_in(const char *text, guint field)
-{
-    while (text && field--)
-        text = strchr(text + 1, ' ');
-    return text ? g_ascii_strtoll(text, NULL, 10) : 0;
-}
-
-guint system_available_cores(void)
-{
-    cpu_set_t allowed;
-    gint64 cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
-                                                                       : g_get_num_processors();
-    char limit[64];
-    read_small("/sys/fs/cgroup/cpu.max", limit, sizeof limit);
-    gint64 quota = number_in(limit, 0);
-    gint64 period = number_in(limit, 1);
-    return quota > 0 && period > 0 ? MIN(cores, (quota + period - 1) / period) : cores;
-}
-
 void system_adopt_orphans(void)
 {
     prctl(PR_SET_CHILD_SUBREAPER, 1);
-}
-
-void system_list_children(pid_t parent, GArray *children)
-{
-    char path[64];
-    char list[4096];
-    g_snprintf(path, sizeof path, "/proc/%d/task", parent);
-    g_autoptr(GDir) threads = g_dir_open(path, 0, NULL);
-    for (const char *thread; threads && (thread = g_dir_read_name(threads));) {
-        g_snprintf(path, sizeof path, "/proc/%d/task/%s/children", parent, thread);
-        read_small(path, list, sizeof list);
-        /* A number without its space was cut off by the buffer, and names another process. */
-        for (const char *at = list, *space; (space = strchr(at, ' ')); at = space + 1) {
-            pid_t child = (pid_t)number_in(at, 0);
-            g_array_append_val(children, child);
-        }
-    }
-}
-
-static bool read_of_process(pid_t pid, const char *name, char *buffer, size_t size)
-{
-    char path[64];
-    g_snprintf(path, sizeof path, "/proc/%d/%s", pid, name);
-    return read_small(path, buffer, size);
-}
-
-bool system_sample(pid_t pid, ProcessSample *sample)
-{
-    char text[1024];
-    const char *fields =
-        read_of_process(pid, "stat", text, sizeof text) ? strrchr(text, ')') : NULL;
-    if (!fields || fields[2] == 'Z')
-        return false;
-    sample->threads = number_in(fields, 18);
-    sample->memory = number_in(fields, 22) * sysconf(_SC_PAGESIZE);
-    read_of_process(pid, "io", text, sizeof text);
-    sample->written = number_in(strstr(text, "wchar:"), 1);
-    read_of_process(pid, "schedstat", text, sizeof text);
-    sample->queued = (double)number_in(text, 1) / 1e9;
-    return true;
 }
 
 bool system_copy_contents(int from, int to)

@@ -43,6 +43,11 @@ bool system_sample(pid_t pid, ProcessSample *sample)
     return true;
 }
 
+bool system_is_stuck(G_GNUC_UNUSED pid_t pid, G_GNUC_UNUSED double seconds)
+{
+    return false;
+}
+
 bool system_copy_contents(int from, int to)
 {
     return fcopyfile(from, to, NULL, COPYFILE_DATA) == 0;

@@ -9,11 +9,12 @@ from functools import cache
 from types import AsyncGeneratorType, CodeType, CoroutineType, FunctionType, GeneratorType
 
 from sabot_agent.outline import all_code
-from sabot_agent.patch import File, Patch
+from sabot_agent.patch import Default, File, Patch
 
 SUSPENDED = {GeneratorType: "gi_code", CoroutineType: "cr_code", AsyncGeneratorType: "ag_code"}
 
-Swap = tuple[FunctionType, CodeType]
+# The arguments of setattr().
+Swap = tuple[FunctionType, str, object]
 
 
 class LiveCode:
@@ -39,14 +40,19 @@ class LiveCode:
         if patch.module:
             return None
         by_code, fixed = self._functions[patch.file.path], self._fixed(patch.file)
-        swaps = []
+        swaps: list[Swap] = []
+        if patch.default:
+            found = [_with_default(each, patch.default) for each in by_code.get(patch.default.code, ())]
+            if None in found or patch.default.code.co_firstlineno in fixed:
+                return None
+            swaps += filter(None, found)
         for old, new in patch.replaced:
             if old.co_firstlineno in fixed:
                 return None
             for function in by_code.get(old, ()):
                 if not new or new.co_freevars != old.co_freevars or new.co_flags != old.co_flags:
                     return None
-                swaps.append((function, new))
+                swaps.append((function, "__code__", new))
         # A file that is not loaded yet gets the patch when it is.
         return swaps if swaps or not by_code else None
 
@@ -57,3 +63,17 @@ class LiveCode:
             lines = {code.co_firstlineno for code in rewritten}
             self._fixed_lines[file.path] = lines | self._suspended[file.path]
         return self._fixed_lines[file.path]
+
+
+def _with_default(function: FunctionType, default: Default) -> Swap | None:
+    """None if the function no longer has the default that it was defined with."""
+    is_keyword = isinstance(default.place, str)
+    values: dict[int | str, object] = dict(
+        (function.__kwdefaults__ or {}).items() if is_keyword else enumerate(function.__defaults__ or ())
+    )
+    if default.place not in values or repr(values[default.place]) != repr(default.old):
+        return None
+    values[default.place] = default.new
+    if is_keyword:
+        return function, "__kwdefaults__", values
+    return function, "__defaults__", tuple(values.values())

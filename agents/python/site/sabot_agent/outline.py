@@ -19,6 +19,10 @@ NOT_RUN = frozenset(("annotation", "returns", "type_params", "ctx", "op", "ops")
 
 # A site's number is its file's, shifted by this, plus its own.
 FILE_SHIFT = 24
+# Two kinds of site are no code: the look at a function's defaults, whose own number is this plus
+# the function's; and the start of a process, which might take such a look unseen.
+FIRST_SIGNATURE_SITE = 1 << 23
+SPAWNING_SITE = FIRST_SIGNATURE_SITE - 1
 
 
 class Site(NamedTuple):

@@ -5,18 +5,22 @@ import __future__
 
 import ast
 from bisect import bisect_right
+from contextlib import suppress
 from dataclasses import dataclass, field
 from types import CodeType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sabot_agent.outline import (
     FILE_SHIFT,
+    FIRST_SIGNATURE_SITE,
+    SPAWNING_SITE,
     Definition,
     Function,
     Outline,
     all_code,
     first_line,
     nested_code,
+    quiet_compiler,
     read_source,
 )
 from sabot_agent.steps import count_steps_in, statements_in
@@ -32,6 +36,15 @@ class Edit(NamedTuple):
     text: bytes
 
 
+class Default(NamedTuple):
+    """A constant default value that gives way to another."""
+
+    code: CodeType
+    place: int | str  # among the positional defaults, or the name of a keyword-only parameter
+    old: object
+    new: object
+
+
 @dataclass
 class Patch:
     """What a mutant does to one file."""
@@ -40,13 +53,15 @@ class Patch:
     # A test that runs none of `sites` cannot notice it; `own_sites` are where its edits lie.
     sites: list[int]
     own_sites: list[int]
-    # Either the whole module is compiled anew, or code objects take the places of others.
-    module: CodeType | None = None
+    edits: list[Edit]
+    # With neither of these, it takes the whole module and a fresh load.
     replaced: list[tuple[CodeType, CodeType | None]] = field(default_factory=list)
+    default: Default | None = None
+    module: CodeType | None = None
 
     def module_code(self) -> CodeType:
-        if self.module:
-            return self.module
+        if not self.replaced:
+            return self.module or self.file.compile_edited(self.edits)
         old, new = self.replaced[0]
         return _spliced(self.file.code, old, new)
 
@@ -64,7 +79,7 @@ class File:
         outline.walk(ast.parse(self._text.decode()))
         self._sites = sorted((site.start, -site.end, n) for n, site in enumerate(outline.sites))
         self._statements = {n for n, site in enumerate(outline.sites) if site.is_statement}
-        self._functions = sorted(outline.functions, key=lambda function: function.start)
+        self._functions = outline.functions
 
     def patch(self, edits: list[Edit], exact_lines: bool) -> Patch:
         """With `exact_lines`, code below the edits gets the line numbers of the edited file."""
@@ -74,18 +89,43 @@ class File:
             edit.text.count(b"\n") != self._text.count(b"\n", edit.start, edit.end)
             for edit in edits
         )
-        replaced = self._compile_function(function, edits) if function else []
-        if not function or not replaced or (exact_lines and moves_lines):
-            module = self._compile(_edited(self._text, 0, len(self._text), edits))
-            where = [self._site_at(function.start, function.end)] if function else own
-            return Patch(self, where, own, module)
+        if function and not (exact_lines and moves_lines):
+            is_in_body = edits[0].start >= function.body_start
+            compile_part = self._patch_body if is_in_body else self._patch_default
+            with suppress(SyntaxError):
+                if patch := compile_part(function, edits, own):
+                    return patch
+        where = [self._site_at(function.start, function.end)] if function else own
+        return Patch(self, where, own, edits, module=self.compile_edited(edits))
+
+    def compile_edited(self, edits: list[Edit]) -> CodeType:
+        with quiet_compiler():
+            return self._compile(_edited(self._text, 0, len(self._text), edits))
+
+    def _patch_default(self, function: Function, edits: list[Edit], own: list[int]) -> Patch | None:
+        code = self._code_by_place.get((function.line, function.name))
+        old = _parse(function, self._text[function.start : function.end])
+        new = _parse(function, _edited(self._text, function.start, function.end, edits))
+        change = _changed_default(old, new) if old and new else None
+        if not code or not change:
+            return None
+        first = self.number << FILE_SHIFT
+        signature = first + FIRST_SIGNATURE_SITE + self._functions.index(function)
+        entry = self._site_at(function.body_start, function.end)
+        sites = [entry, signature, SPAWNING_SITE]
+        return Patch(self, sites, own, edits, default=Default(code, *change))
+
+    def _patch_body(self, function: Function, edits: list[Edit], own: list[int]) -> Patch | None:
+        replaced = self._compile_function(function, edits)
+        if not replaced:
+            return None
         sites = own
         if any(new and new.co_flags != old.co_flags for old, new in replaced):
             # No longer a generator: that shows even where its body never ran.
             sites = [self._site_at(function.body_start - 1, function.end)]
         elif any(new and _locals(new) != _locals(old) for old, new in replaced):
             sites = [self._site_at(function.body_start, function.end)]
-        return Patch(self, sites, own, replaced=replaced)
+        return Patch(self, sites, own, edits, replaced)
 
     def _compile(self, text: bytes) -> CodeType:
         return compile(text.decode(), self.path, "exec", dont_inherit=True)
@@ -107,25 +147,20 @@ class File:
     def _function_around(self, edits: list[Edit]) -> Function | None:
         index = bisect_right(self._functions, edits[0].start, key=lambda function: function.start)
         function = self._functions[index - 1] if index else None
-        if function and function.body_start <= edits[0].start and edits[-1].end <= function.end:
-            return function
-        return None
+        return function if function and edits[-1].end <= function.end else None
 
     def _compile_function(
         self, function: Function, edits: list[Edit]
     ) -> list[tuple[CodeType, CodeType | None]]:
         """Old and new code, the function's own first; nothing if it takes the whole module."""
         old = self._code_by_place.get((function.line, function.name))
-        try:
-            node = _parse(function, _edited(self._text, function.start, function.end, edits))
-            if not node or not old:
-                return []
-            self._keep_free_variables(node)
-            count_steps_in(node)
-            flags = self.code.co_flags & FUTURE_FLAGS
-            module = compile(_in_classes(node, function), self.path, "exec", flags, True)
-        except SyntaxError:
+        node = _parse(function, _edited(self._text, function.start, function.end, edits))
+        if not node or not old:
             return []
+        self._keep_free_variables(node)
+        count_steps_in(node)
+        flags = self.code.co_flags & FUTURE_FLAGS
+        module = compile(_in_classes(node, function), self.path, "exec", flags, True)
         place = (old.co_firstlineno, old.co_name)
         new = next((c for c in all_code(module) if (c.co_firstlineno, c.co_name) == place), None)
         return _paired(old, new) if new and new.co_freevars == old.co_freevars else []
@@ -155,13 +190,36 @@ def _stays_one_operand(text: bytes) -> bool:
         return False
 
 
-def _parse(function: Function, text: bytes) -> ast.stmt | None:
+def _parse(function: Function, text: bytes) -> ast.FunctionDef | ast.AsyncFunctionDef | None:
     is_indented = text[:1].isspace()
     opening = "\n" * (function.line - 1 - is_indented) + "if 1:\n" * is_indented
     block = ast.parse(opening + text.decode()).body
     if len(block) == 1 and isinstance(block[0], ast.If):
         block = block[0].body
     return block[0] if len(block) == 1 and isinstance(block[0], Definition) else None
+
+
+def _take_constant_defaults(node: ast.arguments) -> dict[int | str, object]:
+    """Leaves None in their places."""
+    constants: dict[int | str, object] = {}
+    places: list[tuple[int | str, list[Any], int]] = [
+        *((index, node.defaults, index) for index in range(len(node.defaults))),
+        *((each.arg, node.kw_defaults, index) for index, each in enumerate(node.kwonlyargs)),
+    ]
+    for place, defaults, index in places:
+        # What can be hashed cannot be changed, by a test or while loading.
+        with suppress(ValueError, TypeError):
+            hash(value := ast.literal_eval(defaults[index]))
+            constants[place], defaults[index] = value, ast.Constant(None)
+    return constants
+
+
+def _changed_default(old: Any, new: Any) -> tuple[int | str, object, object] | None:
+    before, after = _take_constant_defaults(old.args), _take_constant_defaults(new.args)
+    changed = [place for place in before if repr(before[place]) != repr(after.get(place))]
+    if len(changed) != 1 or before.keys() != after.keys() or ast.dump(old) != ast.dump(new):
+        return None
+    return changed[0], before[changed[0]], after[changed[0]]
 
 
 def _in_classes(node: ast.stmt, function: Function) -> ast.Module:

@@ -9,9 +9,11 @@ import mmap
 import os
 import struct
 from contextlib import suppress
+from functools import cache
 from importlib.util import MAGIC_NUMBER, cache_from_source
+from types import FunctionType
 
-from sabot_agent.outline import FILE_SHIFT, Outline, preamble_length, quiet_compiler, read_source
+from sabot_agent.outline import FILE_SHIFT, FIRST_SIGNATURE_SITE, Outline, preamble_length, quiet_compiler, read_source
 from sabot_agent.steps import STEP, count_steps_in, position_of
 
 HITS = "_sabot_hits"
@@ -26,6 +28,8 @@ if not hasattr(builtins, "{HITS}"):
     builtins.{HIT} = builtins.{HITS}.__setitem__
     builtins.{STEP} = itertools.count().__next__
 """
+
+_resolve = cache(os.path.realpath)
 
 
 class Prober(Outline):
@@ -50,6 +54,7 @@ class Probes:
     def __init__(self, paths: list[str], hits_path: str) -> None:
         self._connect = f"exec({CONNECT!r}, {{'path': {hits_path!r}}})"
         self._site_of_slot: list[int] = []
+        self._signature_sites: dict[tuple[str, int], int] = {}
         for number, path in enumerate(paths):
             # No test loads a file that does not compile, and its mutants are invalid.
             with quiet_compiler(), suppress(SyntaxError):
@@ -69,12 +74,19 @@ class Probes:
         code = compile(tree, path, "exec", dont_inherit=True)
         first_site = number << FILE_SHIFT
         self._site_of_slot += range(first_site, first_site + len(prober.sites))
+        for site, function in enumerate(prober.functions, first_site + FIRST_SIGNATURE_SITE):
+            self._signature_sites[path, function.line] = site
 
-        status, cache = os.stat(path), cache_from_source(path)
+        status, bytecode = os.stat(path), cache_from_source(path)
         stamp = struct.pack("<III", 0, int(status.st_mtime) & 0xFFFFFFFF, status.st_size)
-        os.makedirs(os.path.dirname(cache), exist_ok=True)
-        with open(cache, "wb") as file:
+        os.makedirs(os.path.dirname(bytecode), exist_ok=True)
+        with open(bytecode, "wb") as file:
             file.write(MAGIC_NUMBER + stamp + marshal.dumps(code))
+
+    def signature_sites(self, function: FunctionType) -> list[int]:
+        code = function.__code__
+        site = self._signature_sites.get((_resolve(code.co_filename), code.co_firstlineno))
+        return [site] if site else []
 
     def take(self) -> set[int]:
         """The sites that have run since the last call."""

@@ -7,6 +7,7 @@ swaps the mutant into functions that exist.
 
 from __future__ import annotations
 
+import gc
 import linecache
 import os
 import random
@@ -22,6 +23,7 @@ import pytest
 
 from sabot_agent.channel import Channel, Message
 from sabot_agent.live import LiveCode
+from sabot_agent.protocol import ShortProtocol, is_replaced
 from sabot_agent.state import State
 from sabot_agent.steps import allow_any_steps
 from sabot_agent.survey import Survey
@@ -36,6 +38,8 @@ REPORTING_HOOKS = (
     *("pytest_warning_recorded", "pytest_collectreport", "pytest_collection_finish"),
 )
 REPORTING_PLUGINS = ("terminalreporter", "lfplugin", "nfplugin")
+# Loading makes many objects and little garbage.
+LOADING_THRESHOLD = (500_000, 10, 10)
 
 
 class Agent(Plain):
@@ -51,6 +55,7 @@ class Agent(Plain):
         self._wanted_files: set[Path] | None = None
         self._files_before = open_files()
         self._random_before: object = None
+        self._usual_threshold = gc.get_threshold()
 
     def watch_imports(self) -> None:
         get_code = SourceFileLoader.get_code
@@ -81,6 +86,7 @@ class Agent(Plain):
         self._has_forked = True
         self.zygote.channel.send(event="ready", obstacle=fork_obstacle(open_files()))
         request = self.zygote.serve()
+        gc.set_threshold(*LOADING_THRESHOLD)
         if request["op"] == "load":
             self.zygote.channel.close()
             self.zygote.channel = self._second_channel
@@ -93,6 +99,7 @@ class Agent(Plain):
         obstacle = "fails" if session.testsfailed else fork_obstacle(self._files_before)
         # A fork seeds `random` anew, which would undo a seed that the tests have set.
         zygote.keeps_random_state = random.getstate() != self._random_before
+        gc.collect()
         zygote.live = LiveCode(zygote.paths)
         zygote.forget_mutant()
         linecache.clearcache()
@@ -102,8 +109,8 @@ class Agent(Plain):
             state = State(self.setup["folder"])
         zygote.channel.send(event="ready", obstacle=obstacle)
         request = zygote.serve()
-        for function, code in (zygote.swaps or ()) if "mutant" in request else ():
-            function.__code__ = code
+        for swap in (zygote.swaps or ()) if "mutant" in request else ():
+            setattr(*swap)
         self._begin(request, state)
 
     def _begin(self, request: Message, state: State | None) -> None:
@@ -113,8 +120,7 @@ class Agent(Plain):
         self._wanted_files = None if state else self.trial.files(self._config.rootpath)
         self._discard_captured_output(self._config)
         if request.get("survey"):
-            folder, scratch = self.setup["folder"], self.setup["scratch"]
-            self.trial.survey = Survey(self.zygote.channel, self.zygote.paths, folder, scratch)
+            self.trial.survey = Survey(self.zygote.channel, self.zygote.paths, self.setup)
             self._config.pluginmanager.register(self.trial.survey)
 
     @staticmethod
@@ -147,20 +153,30 @@ class Agent(Plain):
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
-        items = {self.keys[item]: item for item in session.items}
+        self._items = {self.keys[item]: item for item in session.items}
+        self._short = ShortProtocol(session.config)
+        if gc.get_threshold() == LOADING_THRESHOLD:
+            gc.set_threshold(*self._usual_threshold)
         if not self.trial:
             self._wait_after_load(session)
         assert self.trial
-        if self.trial.survey and self._has_rival_loop(session.config):
+        gc.freeze()
+        if is_replaced(session.config.hook.pytest_runtestloop):
             self.trial.end("lost")
-        for item, following in self.trial.run(session, items):
+        for item, following in self.trial.run(session, self._items):
             item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
+        self._short.end_capture()
         return True
 
-    def _has_rival_loop(self, config: pytest.Config) -> bool:
-        """A plugin that runs the tests in a way of its own, which the loop above would skip."""
-        loops = config.hook.pytest_runtestloop.get_hookimpls()
-        return sum(not (loop.hookwrapper or getattr(loop, "wrapper", False)) for loop in loops) > 2
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_protocol(
+        self, item: pytest.Item, nextitem: pytest.Item | None
+    ) -> bool | None:
+        if not (self.trial and self.trial.may_go_short and self._short.is_possible):
+            self._short.end_capture()
+            return None
+        self._short.run(item, nextitem)
+        return True
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if self.trial and is_failure(report):

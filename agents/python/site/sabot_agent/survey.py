@@ -9,12 +9,15 @@ import random
 import sys
 from collections.abc import Generator
 from time import process_time
+from types import ModuleType
 from typing import Any
 
 import pytest
 
-from sabot_agent.channel import Channel
+from sabot_agent.channel import Channel, Message
+from sabot_agent.outline import SPAWNING_SITE
 from sabot_agent.probes import Probes
+from sabot_agent.protocol import may_go_short
 from sabot_agent.steps import STEP
 
 STARTS_PROCESS = frozenset(
@@ -22,13 +25,32 @@ STARTS_PROCESS = frozenset(
 )
 CHANGES_PATH = frozenset(("os.mkdir", "os.remove", "os.rename", "os.rmdir", "sqlite3.connect"))
 WRITING = os.O_WRONLY | os.O_RDWR
+STANDARD_LIBRARY = os.path.dirname(os.__file__) + os.sep
+# Importing these does more than define things.
+NOT_PRELOADED = frozenset(("antigravity", "this", "readline", "rlcompleter", "turtle", "tkinter"))
+
+
+def _file_of(module: object) -> str:
+    # Not by getattr(), which would wake a lazy module.
+    is_module = issubclass(type(module), ModuleType)
+    return str(is_module and object.__getattribute__(module, "__dict__").get("__file__"))
+
+
+def _is_standard(module: Any) -> bool:
+    if not _file_of(module).startswith(STANDARD_LIBRARY) or type(module) is not ModuleType:
+        return False
+    package = module.__name__.partition(".")[0]
+    return package in sys.stdlib_module_names and package not in NOT_PRELOADED
 
 
 class Survey:
-    def __init__(self, channel: Channel, paths: list[str], folder: str, scratch: str) -> None:
+    def __init__(self, channel: Channel, paths: list[str], setup: Message) -> None:
         self._channel = channel
-        self._private = (folder, "/dev/null", "/dev/tty", "/dev/pts", "/dev/ptmx", "/proc/")
-        self._probes = Probes(paths, os.path.join(scratch, "hits"))
+        self._setup = setup
+        self._modules_before = set(sys.modules)
+        self._standard_modules: list[str] = []
+        self._private = (setup["folder"], "/dev/null", "/dev/tty", "/dev/pts", "/dev/ptmx", "/proc/")
+        self._probes = Probes(paths, os.path.join(setup["scratch"], "hits"))
         self._sites: set[int] = set()
         self._fixture_sites: dict[str, set[int]] = {}
         self._fixture_traits: dict[str, set[str]] = {}
@@ -66,6 +88,27 @@ class Survey:
         self._steps, self._cpu, self._random = steps, cpu, state
         # Or only the first test that looks at a source file would be seen to read it.
         linecache.clearcache()
+
+    def report_load(self, failed: bool) -> None:
+        self._standard_modules = [
+            name
+            for name in sys.modules
+            if name not in self._modules_before and _is_standard(sys.modules[name])
+        ]
+        self.report(failed=failed)
+
+    def findings(self) -> Message:
+        return {"preload": self._standard_modules, **self._bypassed_source()}
+
+    def _bypassed_source(self) -> Message:
+        """A source that the tests have loaded from the user's own project."""
+        project, files = self._setup["project"], self._setup["files"]
+        originals = {os.path.join(project, file): file for file in files}
+        for module in list(sys.modules.values()):
+            path = _file_of(module)
+            if not path.startswith(self._setup["folder"]) and os.path.realpath(path) in originals:
+                return {"bypassed": originals[os.path.realpath(path)], "bypassed_by": path}
+        return {}
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_make_collect_report(self, collector: pytest.Collector) -> Generator[None]:
@@ -105,10 +148,16 @@ class Survey:
     def pytest_runtest_teardown(self, item: pytest.Item) -> None:
         # The request also knows the fixtures that were asked for while the test ran.
         self._fixtures = list(getattr(getattr(item, "_request", item), "fixturenames", ()))
+        if may_go_short(item):
+            self._traits.add("plain")
 
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if event in STARTS_PROCESS:
+        if event == "object.__getattr__":
+            if arguments[1] in ("__defaults__", "__kwdefaults__"):
+                self._sites.update(self._probes.signature_sites(arguments[0]))
+        elif event in STARTS_PROCESS:
             self._traits.add("spawns")
+            self._sites.add(SPAWNING_SITE)
         elif event in CHANGES_PATH or (event == "open" and arguments[2] & WRITING):
             self._touch(arguments[0])
         elif event in ("socket.bind", "socket.connect"):

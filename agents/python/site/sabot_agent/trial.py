@@ -33,21 +33,23 @@ class Trial:
         self._state = state if request.get("state") else None
         self._pid = getpid()
         self._is_partial = "tests" in request
-        self._budgets = {key: budget for key, *budget in self._planned()}
+        self._planned = {test["key"]: test for test in self._planned_tests()}
+        self.may_go_short = False
         self._running: str | None = None
+        self._has_begun = False
         self._limit(zygote.plan["load"])
         # The baseline did not count the steps of a test's forks.
         os.register_at_fork(after_in_child=allow_any_steps)
 
-    def _planned(self) -> list[Any]:
-        plan = self._zygote.plan["tests"]
+    def _planned_tests(self) -> list[Message]:
+        plan: list[Message] = self._zygote.plan["tests"]
         return [plan[index] for index in self._request["tests"]] if self._is_partial else plan
 
     def files(self, root: Path) -> set[Path] | None:
         """The files that hold this trial's tests, and their folders. None for all."""
         if not self._is_partial:
             return None
-        paths = {root / key.partition("::")[0] for key in self._budgets}
+        paths = {root / key.partition("::")[0] for key in self._planned}
         return paths.union(*(path.parents for path in paths))
 
     def _limit(self, budget: list[Any] | None) -> None:
@@ -68,9 +70,9 @@ class Trial:
 
     def _choose(self, session: pytest.Session, items: dict[str, pytest.Item]) -> list[str]:
         if self._is_partial:
-            if not self._budgets.keys() <= items.keys():
+            if not self._planned.keys() <= items.keys():
                 self.end("lost")
-            return list(self._budgets)
+            return list(self._planned)
         left_out = set(self._request["left_out"])
         keys = [key for key in items if key not in left_out]
         return keys[::-1] if self._request.get("reversed") else keys
@@ -82,14 +84,17 @@ class Trial:
         if session.testsfailed and not (self.survey and items):
             self.end("failed", reason="load")
         if self.survey:
-            self.survey.report(failed=bool(session.testsfailed))
+            self.survey.report_load(failed=bool(session.testsfailed))
         keys = self._choose(session, items)
+        self._has_begun = bool(keys)
         for index, key in enumerate(keys):
             item = items[key]
             vars(item).update(repr_failure=_no_traceback, _repr_failure_py=_no_traceback)
             self.failed, self._running = False, key
             self._zygote.running.write(key)
-            self._limit(self._budgets.get(key))
+            planned = self._planned.get(key, {})
+            self.may_go_short = planned.get("plain", False)
+            self._limit(planned.get("budget"))
             yield item, items[keys[index + 1]] if index + 1 < len(keys) else None
             if getpid() != self._pid:
                 _exit(0)
@@ -141,10 +146,11 @@ class Trial:
         else:
             result = "failed"
         if self.survey:
-            self.survey.report(after_tests=True)
-        self.end(result, key=self._running, reason=None if self._running or not status else "load")
+            self.survey.report()
+        self.end(result, key=self._running, reason=None if self._has_begun else "load")
 
     def end(self, result: str, **details: object) -> NoReturn:
         if getpid() == self._pid:
+            details.update(self.survey.findings() if self.survey else {})
             self._zygote.channel.send(event="result", result=result, **details)
         _exit(0)

@@ -54,12 +54,21 @@ class Zygote:
         while True:
             request = self.channel.receive()
             if request["op"] == "plan":
-                self.plan = request
+                self._adopt_plan(request)
                 self.channel.send(event="planned")
             elif request["op"] == "place":
                 self._place(request["mutant"])
             elif self._fork(request):
                 return request
+
+    def _adopt_plan(self, plan: Message) -> None:
+        self.plan = plan
+        # Each fresh load would import these again.
+        with quiet_compiler():
+            for name in plan["preload"] or ():
+                with suppress(ImportError):
+                    __import__(name)
+        gc.freeze()
 
     def forget_mutant(self) -> None:
         self._prepared = None
