@@ -296,16 +296,27 @@ static bool attempt(Baseline *baseline, GError **error)
     return attempt(baseline, error);
 }
 
+/* What the tests would take without a survey's own work, and without the noise of one pass. */
+static double plain_seconds(const Baseline *baseline)
+{
+    double seconds = baseline->seconds - baseline->forward.aside_seconds;
+    for (guint i = 0; baseline->forward.records && i < baseline->forward.records->len; i++) {
+        const Record *record = baseline->forward.records->pdata[i];
+        if (record->key)
+            seconds -= record->seconds - suite_find(baseline->suite, record->key)->seconds;
+    }
+    return seconds;
+}
+
 Suite *baseline_run(const Project *project, const GPtrArray *workers, GError **error)
 {
     Baseline baseline = {project, workers, workers->pdata[0], suite_new(), {0}, {0}, 0, 0};
     bool passed = attempt(&baseline, error);
     if (passed) {
-        Usage used = baseline.forward.used;
-        used.seconds = baseline.seconds;
-        baseline.suite->seconds = baseline.seconds;
-        baseline.suite->limits = runner_limits(project->config, used);
         suite_learn(baseline.suite, &baseline.forward, &baseline.backward);
+        Usage used = baseline.forward.used;
+        baseline.suite->seconds = used.seconds = plain_seconds(&baseline);
+        baseline.suite->limits = runner_limits(project->config, used);
         passed = prove_workspace_is_loaded(&baseline, error);
     }
     outcome_clear(&baseline.forward);

@@ -65,7 +65,7 @@ static void log_trial(const Runner *runner, const Trial *trial, const Outcome *o
         trial->tests ? g_strdup_printf("%u", trial->tests->len) : g_strdup("all");
     g_autofree char *place = trial->mutant ? mutant_location(trial->mutant) : g_strdup("control");
     g_debug("trial runner=%s load=%s tests=%s result=%s reason=%s seconds=%.4f id=%.*s %s",
-            runner->type->name, trial->is_fresh ? "fresh" : "kept", tests, results[outcome->result],
+            runner->type->name, trial->is_fresh ? "fresh" : trial->reuse ? "reused" : "kept", tests, results[outcome->result],
             outcome->result == RESULT_CUT ? outcome->reason : "-", seconds, SHORT_ID_LENGTH,
             trial->mutant ? trial->mutant->id : "-", place);
 }
@@ -74,7 +74,10 @@ bool court_run(Court *court, Worker *worker, Runner *runner, Trial trial, bool a
                Outcome *outcome, GError **error)
 {
     alone = alone || must_run_alone(court->suite, trial.tests);
+    double seconds = trial.limits.seconds;
     trial.limits = court->suite->limits;
+    if (seconds > 0)
+        trial.limits.seconds = seconds;
     g_mutex_lock(&court->turnstile);
     (alone ? g_rw_lock_writer_lock : g_rw_lock_reader_lock)(&court->floor);
     g_mutex_unlock(&court->turnstile);

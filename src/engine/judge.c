@@ -3,6 +3,11 @@
 /* Before the whole suite is loaded anew, this many likely killers are loaded on their own. */
 #define FIRST_TRIES_AT_LOAD 8
 
+/* What may be tried in a used process. Its limits decide nothing: they only end the attempt. */
+#define QUICK_TEST_SECONDS 0.008
+#define QUICK_TRIAL_SECONDS 0.03
+#define QUICK_BUDGET ((Effort){100000, 0.1})
+
 typedef enum {
     FINDING_RULED,
     FINDING_CLEAN,   /* the tests passed, and left nothing unusual behind */
@@ -204,6 +209,49 @@ static Effort greatest_budget(const Suite *suite, const GArray *tests)
     return greatest;
 }
 
+static bool is_quick_and_steady(const Test *test)
+{
+    return test->is_plain && test->seconds < QUICK_TEST_SECONDS && !test->is_chancy && !test->spawns;
+}
+
+/* Most mutants fall to one of the first few tests, which take less time than a new process does.
+ * In a process that others have used, only this counts: the killer fails, then passes without the
+ * mutant, then fails with it again. */
+static bool try_in_used_process(Case *c, const GArray *ranked, Finding *finding)
+{
+    Suite *suite = c->bench->suite;
+    Runner *runner = c->worker->fast;
+    g_autoptr(GArray) tests = g_array_new(FALSE, FALSE, sizeof(guint));
+    double seconds = 0;
+    for (guint i = 0; i < ranked->len && seconds < QUICK_TRIAL_SECONDS; i++) {
+        const Test *test = suite->tests->pdata[g_array_index(ranked, guint, i)];
+        if (!is_quick_and_steady(test))
+            break;
+        seconds += test->seconds;
+        g_array_append_val(tests, test->index);
+    }
+    Trial trial = c->trial;
+    trial.tests = tests;
+    trial.budget = QUICK_BUDGET;
+    trial.limits.seconds = QUICK_BUDGET.cpu * 2;
+    const Result expected[] = {RESULT_FAILED, RESULT_PASSED, RESULT_FAILED};
+    g_auto(Outcome) outcome = {0};
+    for (size_t step = 0; step < G_N_ELEMENTS(expected) && tests->len; step++) {
+        trial.mutant = expected[step] == RESULT_FAILED ? c->trial.mutant : NULL;
+        trial.reuse = step == 0 ? REUSE_IF_CLEAN : REUSE_AS_IT_IS;
+        if (!run(c, runner, trial, false, &outcome))
+            return false;
+        const Test *killer = suite_find(suite, outcome.key);
+        if (outcome.result != expected[step] || (trial.mutant && !killer->key))
+            return true;
+        if (step == 0)
+            g_array_append_val(g_array_set_size(tests, 0), killer->index);
+    }
+    if (tests->len)
+        *finding = rule_detected(c, runner, &outcome);
+    return true;
+}
+
 static bool try_reaching_tests(Case *c, Reach reach, const GArray *nearest, Finding *finding)
 {
     g_autoptr(GArray) candidates = g_array_copy(reach.at_load ? (GArray *)nearest : reach.tests);
@@ -217,7 +265,11 @@ static bool try_reaching_tests(Case *c, Reach reach, const GArray *nearest, Find
     bool may_settle =
         select_tests(c, candidates, shared, exclusive) && !reach.at_load && !reach.is_unsteady;
     if (reach.is_unsteady)
-        c->trial.least_budget = greatest_budget(c->bench->suite, reach.tests);
+        c->trial.budget = greatest_budget(c->bench->suite, reach.tests);
+    if (!c->trial.is_fresh && !reach.is_unsteady && !try_in_used_process(c, shared, finding))
+        return false;
+    if (*finding == FINDING_RULED)
+        return true;
     if (!try_tests(c, shared, may_settle, finding) ||
         (*finding == FINDING_CLEAN && !try_tests(c, exclusive, may_settle, finding)))
         return false;

@@ -49,14 +49,13 @@ static json_t *pack_mutant(const Trial *trial)
     return json_pack("{so sb}", "edits", edits, "exact_lines", trial->exact_lines);
 }
 
-bool agent_place(Channel *channel, const Process *process, const Trial *trial, Placement *placement,
-                 bool *is_alive, GError **error)
+bool agent_place(Zygote *zygote, const Trial *trial, Placement *placement, GError **error)
 {
     g_autoptr(json_t) answer = NULL;
     json_t *question = json_pack("{ss so}", "op", "place", "mutant", pack_mutant(trial));
-    if (!channel_ask(channel, process, question, &answer, error))
+    if (!channel_ask(&zygote->channel, zygote->process, question, &answer, error))
         return false;
-    *is_alive = answer != NULL;
+    zygote->is_lost = !answer;
     if (answer && json_flag_at(answer, "invalid"))
         placement->method = METHOD_INVALID;
     else if (answer)
@@ -68,9 +67,12 @@ bool agent_place(Channel *channel, const Process *process, const Trial *trial, P
 
 static json_t *pack_trial(const Trial *trial)
 {
-    json_t *request = json_pack("{ss sb sb sb so}", "op", "run", "survey", trial->is_survey,
+    const char *reuses[] = {[REUSE_IF_CLEAN] = "if_clean", [REUSE_AS_IT_IS] = "as_it_is"};
+    json_t *request = json_pack("{ss sb sb sb ss*}", "op", "run", "survey", trial->is_survey,
                                 "reversed", trial->is_reversed, "state", trial->wants_state,
-                                "least_budget", pack_effort(trial->least_budget));
+                                "reuse", reuses[trial->reuse]);
+    if (trial->budget.steps)
+        json_object_set_new(request, "budget", pack_effort(trial->budget));
     if (trial->mutant)
         json_object_set_new(request, "mutant", pack_mutant(trial));
     if (trial->tests)
@@ -82,13 +84,12 @@ static json_t *pack_trial(const Trial *trial)
 
 /* One trial, from the request to the end of the process that carries it out. */
 typedef struct {
-    Channel *channel;
-    const Setting *setting;
+    Zygote *zygote;
     Outcome *outcome;
     Watch *reads; /* only in a survey */
     double last_record;
     pid_t child;
-    bool has_result, has_ended;
+    bool has_result, has_ended, lingers;
 } Course;
 
 static Watch *watch_sources(const Setting *setting)
@@ -110,13 +111,15 @@ static void on_record(Course *course, const json_t *message)
         Record *record = outcome_add_record(course->outcome, message);
         record->seconds = seconds_now() - course->last_record;
         for (guint i = 0; i < read->len; i++) {
-            const Source *source = course->setting->sources->pdata[g_array_index(read, guint, i)];
+            const Source *source = course->zygote->setting->sources->pdata[g_array_index(read, guint, i)];
             gsize site = SITE_OF_READING(source);
             g_array_append_val(record->sites, site);
         }
+    } else if (!course->outcome->records) {
+        course->outcome->aside_seconds += seconds_now() - course->last_record;
     }
     course->last_record = seconds_now();
-    channel_send(course->channel, json_object());
+    channel_send(&course->zygote->channel, json_object());
 }
 
 static void on_result(Course *course, const json_t *message)
@@ -138,6 +141,7 @@ static void on_result(Course *course, const json_t *message)
     outcome->bypassed = g_intern_string(json_text_at(message, "bypassed"));
     outcome->bypassed_by = g_intern_string(json_text_at(message, "bypassed_by"));
     course->has_result = true;
+    course->lingers = json_flag_at(message, "lingers");
 }
 
 static void on_end(Course *course, const json_t *message)
@@ -182,29 +186,45 @@ static void cut(Course *course, Meter *meter)
     course->child = 0;
 }
 
-bool agent_run(Channel *channel, const Process *process, const Setting *setting, const Trial *trial,
-               Outcome *outcome, bool *is_alive, GError **error)
+/* Takes `request`. */
+static bool follow(Zygote *zygote, json_t *request, const Trial *trial, Outcome *outcome, GError **error)
 {
-    g_autoptr(Watch) reads = trial->is_survey ? watch_sources(setting) : NULL;
-    Course course = {channel, setting, outcome, reads, .last_record = seconds_now()};
+    g_autoptr(Watch) reads = trial->is_survey ? watch_sources(zygote->setting) : NULL;
+    Course course = {zygote, outcome, reads, .last_record = seconds_now(), .child = zygote->lingering};
     g_auto(Meter) meter = meter_start(trial->limits);
-    channel_send(channel, pack_trial(trial));
-    while (!course.has_ended) {
+    channel_send(&zygote->channel, request);
+    while (!course.has_ended && !(course.lingers && course.child) && !zygote->is_lost) {
         g_autoptr(json_t) message = NULL;
-        if (!channel_receive(channel, process, &meter, &message, error))
+        meter.lone = course.child;
+        if (!channel_receive(&zygote->channel, zygote->process, &meter, &message, error))
             return false;
         if (message)
             on_message(&course, message);
         else if (meter.exceeded && course.child > 0)
             cut(&course, &meter);
         else
-            break;
-        meter.lone = course.child;
+            zygote->is_lost = true;
     }
+    zygote->lingering = course.has_ended ? 0 : course.child;
     outcome->used = meter.used;
-    *is_alive = course.has_ended;
-    if (!course.has_ended)
+    if (zygote->is_lost)
         outcome->result = RESULT_LOST;
-    process_kill_strays(process);
+    process_kill_strays(zygote->process);
     return true;
+}
+
+bool agent_run(Zygote *zygote, const Trial *trial, Outcome *outcome, GError **error)
+{
+    if (zygote->lingering) {
+        bool is_dismissed = trial->reuse == REUSE_NEVER;
+        if (!follow(zygote, is_dismissed ? json_pack("{ss}", "op", "leave") : pack_trial(trial), trial, outcome, error))
+            return false;
+        /* A child that is no longer clean leaves without a result. */
+        if (!is_dismissed && (outcome->result != RESULT_LOST || zygote->lingering))
+            return true;
+        outcome_clear(outcome);
+    }
+    outcome->result = RESULT_LOST;
+    return zygote->is_lost || trial->reuse == REUSE_AS_IT_IS ||
+           follow(zygote, pack_trial(trial), trial, outcome, error);
 }

@@ -4,12 +4,18 @@
 #include "runner/channel.h"
 #include "runner/runner.h"
 
+/* A process of an agent that takes trials, and has each carried out by a child. */
+typedef struct {
+    Channel channel;
+    const Process *process;
+    const Setting *setting;
+    pid_t lingering; /* the child that has stayed after its trial, or 0 */
+    bool is_lost;    /* the agent has to be started again */
+} Zygote;
+
 /* Each returns a new message. */
 json_t *agent_setup(const Setting *setting);
 json_t *agent_plan(const Plan *plan);
 
-/* These leave `is_alive` false if the agent has to be started again. */
-bool agent_place(Channel *channel, const Process *process, const Trial *trial, Placement *placement,
-                 bool *is_alive, GError **error);
-bool agent_run(Channel *channel, const Process *process, const Setting *setting, const Trial *trial,
-               Outcome *outcome, bool *is_alive, GError **error);
+bool agent_place(Zygote *zygote, const Trial *trial, Placement *placement, GError **error);
+bool agent_run(Zygote *zygote, const Trial *trial, Outcome *outcome, GError **error);

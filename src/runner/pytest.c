@@ -7,8 +7,8 @@
 typedef struct {
     Runner base;
     Process process;
-    Channel fresh;  /* to the zygote that has not yet imported the project */
-    Channel loaded; /* to the one that has collected the tests */
+    Zygote fresh;  /* has not yet imported the project */
+    Zygote loaded; /* has collected the tests */
     bool has_plan, has_loaded, is_unusable;
 } Pytest;
 
@@ -22,8 +22,8 @@ static Runner *pytest_new(const Setting *setting)
 static void stop(Pytest *pytest)
 {
     process_finish(&pytest->process);
-    channel_close(&pytest->fresh);
-    channel_close(&pytest->loaded);
+    channel_close(&pytest->fresh.channel);
+    channel_close(&pytest->loaded.channel);
     pytest->has_plan = pytest->has_loaded = false;
 }
 
@@ -44,9 +44,10 @@ static bool launch(Pytest *pytest, GError **error)
     python_env_add_arguments(workspace, command, builder);
     g_auto(GStrv) argv = g_strv_builder_end(builder);
     g_auto(GStrv) env = python_env_with_agent(workspace, command);
+    pytest->fresh = pytest->loaded = (Zygote){.process = &pytest->process, .setting = pytest->base.setting};
     int channels[2] = {-1, -1};
-    bool started = channel_open(&pytest->fresh, &channels[0], error) &&
-                   channel_open(&pytest->loaded, &channels[1], error) &&
+    bool started = channel_open(&pytest->fresh.channel, &channels[0], error) &&
+                   channel_open(&pytest->loaded.channel, &channels[1], error) &&
                    workspace_start(workspace, &pytest->process, argv, env, channels, error);
     for (size_t i = 0; i < G_N_ELEMENTS(channels) && channels[i] >= 0; i++)
         close(channels[i]);
@@ -79,8 +80,8 @@ static bool start(Pytest *pytest, GError **error)
     const char *obstacle;
     if (!launch(pytest, error))
         return false;
-    channel_send(&pytest->fresh, agent_setup(pytest->base.setting));
-    if (!await_zygote(pytest, &pytest->fresh, &obstacle, error))
+    channel_send(&pytest->fresh.channel, agent_setup(pytest->base.setting));
+    if (!await_zygote(pytest, &pytest->fresh.channel, &obstacle, error))
         return false;
     if (obstacle) {
         set_handicap(pytest, "starting pytest with sabot's agent", obstacle,
@@ -97,14 +98,14 @@ static bool load(Pytest *pytest, GError **error)
     g_autoptr(json_t) started = NULL;
     const char *obstacle;
     pytest->has_plan = true;
-    if (!channel_ask(&pytest->fresh, &pytest->process, agent_plan(pytest->base.setting->plan),
+    if (!channel_ask(&pytest->fresh.channel, &pytest->process, agent_plan(pytest->base.setting->plan),
                      &planned, error))
         return false;
     if (pytest->base.handicap)
         return true;
-    if (!channel_ask(&pytest->fresh, &pytest->process, json_pack("{ss}", "op", "load"), &started,
+    if (!channel_ask(&pytest->fresh.channel, &pytest->process, json_pack("{ss}", "op", "load"), &started,
                      error) ||
-        !await_zygote(pytest, &pytest->loaded, &obstacle, error))
+        !await_zygote(pytest, &pytest->loaded.channel, &obstacle, error))
         return false;
     pytest->has_loaded = !obstacle;
     if (!obstacle)
@@ -123,32 +124,29 @@ static bool pytest_ready(Runner *runner, GError **error)
     return pytest->is_unusable || pytest->has_plan || !runner->setting->plan || load(pytest, error);
 }
 
+static bool stop_if_lost(Pytest *pytest, const Zygote *zygote)
+{
+    if (zygote->is_lost)
+        stop(pytest);
+    return true;
+}
+
 static bool pytest_place(Runner *runner, const Trial *trial, Placement *placement, GError **error)
 {
     Pytest *pytest = (Pytest *)runner;
-    Channel *channel = pytest->has_loaded ? &pytest->loaded : &pytest->fresh;
-    bool is_alive = true;
-    if (!pytest->is_unusable &&
-        !agent_place(channel, &pytest->process, trial, placement, &is_alive, error))
-        return false;
-    if (!is_alive)
-        stop(pytest);
-    return true;
+    Zygote *zygote = pytest->has_loaded ? &pytest->loaded : &pytest->fresh;
+    return pytest->is_unusable ||
+           (agent_place(zygote, trial, placement, error) && stop_if_lost(pytest, zygote));
 }
 
 static bool pytest_run(Runner *runner, const Trial *trial, Outcome *outcome, GError **error)
 {
     Pytest *pytest = (Pytest *)runner;
     bool is_fresh = trial->is_fresh || trial->is_survey || !pytest->has_loaded;
-    bool is_alive = true;
-    if (pytest->is_unusable)
-        outcome->result = RESULT_LOST;
-    else if (!agent_run(is_fresh ? &pytest->fresh : &pytest->loaded, &pytest->process,
-                        runner->setting, trial, outcome, &is_alive, error))
-        return false;
-    if (!is_alive)
-        stop(pytest);
-    return true;
+    Zygote *zygote = is_fresh ? &pytest->fresh : &pytest->loaded;
+    outcome->result = RESULT_LOST;
+    return pytest->is_unusable ||
+           (agent_run(zygote, trial, outcome, error) && stop_if_lost(pytest, zygote));
 }
 
 const RunnerType pytest_runner = {"pytest",     pytest_new, pytest_ready,

@@ -25,6 +25,13 @@ typedef struct {
     json_t *preload; /* as the survey gave it */
 } Plan;
 
+/* Whether a trial may run in the process of the one before, and leave it for the next. */
+typedef enum {
+    REUSE_NEVER,
+    REUSE_IF_CLEAN, /* if no trace of earlier trials can be found in it; else in a new one */
+    REUSE_AS_IT_IS, /* if that process is gone, the trial is lost */
+} Reuse;
+
 typedef struct {
     const Mutant *mutant; /* NULL for none. Its edits are already in the workspace */
     const GArray *tests;  /* indexes, in the order to run them; NULL for the whole suite */
@@ -34,7 +41,8 @@ typedef struct {
     bool wants_state;
     bool is_survey; /* goes on after a failure, and makes records */
     bool is_reversed;
-    Effort least_budget;
+    Reuse reuse;
+    Effort budget; /* for each test, in place of the plan's; 0 steps for those */
     Usage limits;
 } Trial;
 
@@ -71,7 +79,8 @@ typedef struct {
     Usage used;
     int exit_status;    /* of a test command */
     GPtrArray *records; /* from a survey */
-    json_t *preload;    /* from a survey: what may be loaded once, before the project */
+    double aside_seconds; /* spent on the survey itself */
+    json_t *preload; /* from a survey: what may be loaded once, before the project */
     /* From a survey: a source of which the tests loaded another copy, and where that lies. */
     const char *bypassed, *bypassed_by;
 } Outcome;

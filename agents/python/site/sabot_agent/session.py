@@ -22,7 +22,7 @@ from typing import Any, NoReturn
 import pytest
 
 from sabot_agent.channel import Channel, Message
-from sabot_agent.live import LiveCode
+from sabot_agent.live import LiveCode, Swap
 from sabot_agent.protocol import ShortProtocol, is_replaced
 from sabot_agent.state import State
 from sabot_agent.steps import allow_any_steps
@@ -56,6 +56,8 @@ class Agent(Plain):
         self._files_before = open_files()
         self._random_before: object = None
         self._usual_threshold = gc.get_threshold()
+        self._state: State | None = None
+        self._unswaps: list[Swap] = []
 
     def watch_imports(self) -> None:
         get_code = SourceFileLoader.get_code
@@ -92,7 +94,7 @@ class Agent(Plain):
             self.zygote.channel = self._second_channel
             self._files_before, self._random_before = open_files(), random.getstate()
         else:
-            self._begin(request, None)
+            self._begin(request)
 
     def _wait_after_load(self, session: pytest.Session) -> None:
         zygote = self.zygote
@@ -104,20 +106,22 @@ class Agent(Plain):
         zygote.forget_mutant()
         linecache.clearcache()
         allow_any_steps()
-        state = None
+        parameters = [getattr(item, "callspec", None) for item in session.items]
         with suppress(Exception):
-            state = State(self.setup["folder"])
+            self._state = State(self.setup["folder"], [each.params for each in parameters if each])
         zygote.channel.send(event="ready", obstacle=obstacle)
-        request = zygote.serve()
-        for swap in (zygote.swaps or ()) if "mutant" in request else ():
-            setattr(*swap)
-        self._begin(request, state)
+        self._begin(zygote.serve())
 
-    def _begin(self, request: Message, state: State | None) -> None:
+    def _begin(self, request: Message) -> None:
         self._mutated = "mutant" in request
-        self.trial = Trial(self.zygote, request, state)
+        swaps = (self.zygote.swaps or []) if self._mutated else []
+        self._unswaps = [(function, name, getattr(function, name)) for function, name, _ in swaps]
+        for swap in swaps:
+            setattr(*swap)
+        self.trial = Trial(self.zygote, request, self._state)
         assert self._config
-        self._wanted_files = None if state else self.trial.files(self._config.rootpath)
+        if not self.zygote.live:
+            self._wanted_files = self.trial.files(self._config.rootpath)
         self._discard_captured_output(self._config)
         if request.get("survey"):
             self.trial.survey = Survey(self.zygote.channel, self.zygote.paths, self.setup)
@@ -163,10 +167,23 @@ class Agent(Plain):
         gc.freeze()
         if is_replaced(session.config.hook.pytest_runtestloop):
             self.trial.end("lost")
-        for item, following in self.trial.run(session, self._items):
-            item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
-        self._short.end_capture()
-        return True
+        while True:
+            for item, following in self.trial.run(session, self._items):
+                item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
+            self._short.end_capture()
+            if not self.trial.lingers:
+                return True
+            self._linger(session)
+
+    def _linger(self, session: pytest.Session) -> None:
+        """Takes the next trial in this same process."""
+        for swap in self._unswaps:
+            setattr(*swap)
+        session.testsfailed = 0
+        request = self.zygote.serve_in_place()
+        if request["reuse"] == "if_clean" and not (self._state and self._state.is_untouched()):
+            os._exit(0)
+        self._begin(request)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_protocol(

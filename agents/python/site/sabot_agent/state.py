@@ -8,6 +8,7 @@ import itertools
 import os
 import re
 import sys
+import threading
 import types
 import weakref
 from collections.abc import Iterator
@@ -16,15 +17,23 @@ from operator import is_
 from typing import Any
 from zlib import crc32
 
+from sabot_agent.steps import STEP
+
 ATOMS = frozenset((type(None), bool, int, float, complex, str, bytes, range, type(...)))
 NAMED = (types.ModuleType, type, types.BuiltinFunctionType)
 # The interpreter's and pytest's own bookkeeping.
 INERT = (types.CodeType, types.FrameType, types.TracebackType, weakref.ref, re.Pattern)
 INERT_PACKAGES = frozenset(("_pytest", "pluggy", "_abc", "_frozen_importlib", "sabot_agent"))
-INERT_KEYS = frozenset(("__warningregistry__", "__builtins__", "__slotnames__", "__loader__"))
+INERT_KEYS = frozenset(
+    ("__warningregistry__", "__builtins__", "__slotnames__", "__loader__", "tearDown_exceptions", STEP)
+)
+INERT_IN_SYS = frozenset(("stdout", "stderr", "last_type", "last_value", "last_traceback", "last_exc"))
 OPAQUE = (itertools.count, io.StringIO, io.BytesIO)
 MOST_OBJECTS = 300_000
+# Past this, a new fork costs less than a look at whether the old one will still do.
+MOST_REFERENCES_TO_RECHECK = 100_000
 CHUNK = 64
+ABSENT = object()
 
 
 class TooLarge(Exception):
@@ -67,20 +76,30 @@ def _are_same(before: list[object], after: list[object]) -> bool:
     return len(before) == len(after) and all(map(is_, before, after))
 
 
+def _surroundings() -> list[object]:
+    variables = os.environ._data.copy()  # type: ignore[attr-defined]
+    variables.pop(b"SABOT_WORKER", None)
+    variables.pop(b"PYTEST_CURRENT_TEST", None)
+    return [os.getcwd(), variables, sys.getrecursionlimit()]
+
+
 class State:
     """Watches all that the project's modules hold, and the members of the modules they import."""
 
-    def __init__(self, folder: str) -> None:
+    def __init__(self, folder: str, more: list[object]) -> None:
         self._folder = folder
         self._digest = 0
         self._modules = self._own_modules()
         self._known = {id(vars(m)) for m in sys.modules.values() if type(m) is types.ModuleType}
         self._opaque: list[tuple[object, str]] = []
-        holders = list(self._holders())
+        holders = list(self._holders(more))
         self._copies = {id(holder): holder.copy() for holder in holders if type(holder) is dict}
         self._referents = {id(holder): get_referents(holder) for holder in holders}
         chunks = [holders[start : start + CHUNK] for start in range(0, len(holders), CHUNK)]
         self._chunks = [(chunk, get_referents(*chunk)) for chunk in chunks]
+        self._module_count = len(sys.modules)
+        self._is_small = sum(len(before) for _, before in self._chunks) < MOST_REFERENCES_TO_RECHECK
+        self._surroundings = _surroundings()
 
     def _own_modules(self) -> dict[str, types.ModuleType]:
         return {
@@ -92,10 +111,10 @@ class State:
             )
         }
 
-    def _holders(self) -> Iterator[Any]:
+    def _holders(self, more: list[object]) -> Iterator[Any]:
         pending: list[Any] = [vars(module) for module in self._modules.values()]
         self._known -= set(map(id, pending))
-        pending.append(sys.path)
+        pending += [sys.path, *more]
         while pending:
             value = pending.pop()
             kind = type(value)
@@ -125,18 +144,30 @@ class State:
 
     def digest(self) -> int:
         for chunk, before in self._chunks:
-            if not _are_same(before, get_referents(*chunk)):
+            if not _are_same(before, now := get_referents(*chunk)):
+                so_far = self._digest
                 for holder in chunk:
                     self._note_change(holder)
+                # Only what is inert has changed, which need not be looked into again.
+                if self._digest == so_far:
+                    before[:] = now
         for value, fingerprint in self._opaque:
             if _fingerprint(value) != fingerprint:
                 self.note(value)
-        for name, module in self._own_modules().items():
-            if name not in self._modules:
-                self.note(dict(vars(module)))
-        environment = [item for item in os.environ.items() if item[0] != "SABOT_WORKER"]
-        self.note([os.getcwd(), repr(environment)])
-        return self._digest
+        if len(sys.modules) != self._module_count:
+            for name, module in self._own_modules().items():
+                if name not in self._modules:
+                    self.note(dict(vars(module)))
+        if (surroundings := _surroundings()) != self._surroundings:
+            self.note(repr(surroundings))
+        digest, self._digest = self._digest, 0
+        return digest
+
+    def is_untouched(self) -> bool:
+        try:
+            return self._is_small and threading.active_count() == 1 and self.digest() == 0
+        except Exception:
+            return False
 
     def _note_change(self, holder: Any) -> None:
         if _are_same(self._referents[id(holder)], get_referents(holder)):
@@ -145,10 +176,10 @@ class State:
         if before is None:
             self.note([type(holder), *_parts(holder)])
             return
-        for key in before.keys() | holder.keys():
-            now = holder.get(key, TooLarge)
-            if now is not before.get(key, TooLarge) and not _is_inert_key(key):
-                self.note([key, now])
+        keys = (before.keys() | holder.keys()) - INERT_KEYS
+        for key in keys - INERT_IN_SYS if holder is vars(sys) else keys:
+            if holder.get(key, ABSENT) is not before.get(key, ABSENT):
+                self.note([key, holder.get(key, ABSENT)])
 
     def _describe(self, value: Any, known_depth: int, seen: set[int]) -> str:
         """Changes inside a known object are noted for that object, so a sketch of it will do."""

@@ -24,6 +24,15 @@ def _no_traceback(*_: object, **__: object) -> str:
     return "failed"
 
 
+def _make_runnable_again(item: Any) -> None:
+    if hasattr(item, "_initrequest"):
+        item._initrequest()
+    if getattr(item, "cls", None):
+        # pytest then makes a new instance of the test's class.
+        vars(item).pop("_instance", None)
+        item._obj = item._excinfo = None
+
+
 class Trial:
     def __init__(self, zygote: Zygote, request: Message, state: State | None = None) -> None:
         self.survey: Survey | None = None
@@ -35,11 +44,10 @@ class Trial:
         self._is_partial = "tests" in request
         self._planned = {test["key"]: test for test in self._planned_tests()}
         self.may_go_short = False
+        self.lingers = bool(request.get("reuse") and zygote.live)
         self._running: str | None = None
         self._has_begun = False
         self._limit(zygote.plan["load"])
-        # The baseline did not count the steps of a test's forks.
-        os.register_at_fork(after_in_child=allow_any_steps)
 
     def _planned_tests(self) -> list[Message]:
         plan: list[Message] = self._zygote.plan["tests"]
@@ -59,14 +67,13 @@ class Trial:
             allow_any_steps()
             setitimer(ITIMER_PROF, 0)
             return
-        steps, cpu = map(max, budget, self._request["least_budget"])
+        steps, cpu = self._request.get("budget") or budget
         allow_steps(steps, self._end_for_steps)
         # Its signal ends the process even in a loop of C code.
         setitimer(ITIMER_PROF, cpu)
 
     def _end_for_steps(self) -> None:
-        self._zygote.channel.send(event="result", result="cut", reason="steps", key=self._running)
-        _exit(0)
+        self.end("cut", reason="steps", key=self._running)
 
     def _choose(self, session: pytest.Session, items: dict[str, pytest.Item]) -> list[str]:
         if self._is_partial:
@@ -98,26 +105,35 @@ class Trial:
             yield item, items[keys[index + 1]] if index + 1 < len(keys) else None
             if getpid() != self._pid:
                 _exit(0)
+            if self.lingers:
+                _make_runnable_again(item)
             if self.survey:
                 self.survey.report(key=key, name=item.nodeid, failed=self.failed)
             elif self.failed:
-                self._end_after_teardown(session, key, item)
+                self._fail(session, key, item)
+                return
             elif session.shouldfail or session.shouldstop:
                 self.end("lost")
         self._running = None
         self._zygote.running.write("")
         self._limit(None)
-        if self._is_partial:
+        if self.lingers:
+            self._report("passed", lingers=True)
+        elif self._is_partial:
             state = self._digest()
             threading._shutdown()  # type: ignore[attr-defined]
             self.end("passed", state=state)
 
-    def _end_after_teardown(self, session: pytest.Session, key: str, item: pytest.Item) -> None:
+    def _fail(self, session: pytest.Session, key: str, item: pytest.Item) -> None:
         # Fixtures may hold things outside the workspace, which nothing else would give back.
         try:
             session._setupstate.teardown_exact(None)
-        finally:
-            self.end("failed", key=key, name=item.nodeid)
+        except BaseException:
+            self.lingers = False
+        self._limit(None)
+        self._report("failed", key=key, name=item.nodeid, lingers=self.lingers)
+        if not self.lingers:
+            _exit(0)
 
     def watch_fixture(self, fixturedef: Any) -> None:
         """A wider fixture carries state from test to test, and is gone by the end of the run."""
@@ -149,8 +165,11 @@ class Trial:
             self.survey.report()
         self.end(result, key=self._running, reason=None if self._has_begun else "load")
 
-    def end(self, result: str, **details: object) -> NoReturn:
+    def _report(self, result: str, **details: object) -> None:
         if getpid() == self._pid:
             details.update(self.survey.findings() if self.survey else {})
             self._zygote.channel.send(event="result", result=result, **details)
+
+    def end(self, result: str, **details: object) -> NoReturn:
+        self._report(result, **details)
         _exit(0)

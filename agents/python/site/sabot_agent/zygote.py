@@ -16,6 +16,7 @@ from sabot_agent.live import LiveCode, Swap
 from sabot_agent.outline import quiet_compiler
 from sabot_agent.patch import Edit, File, Patch
 from sabot_agent.probes import remove_probes
+from sabot_agent.steps import allow_any_steps
 
 FILES_KEPT = 4
 
@@ -60,6 +61,17 @@ class Zygote:
                 self._place(request["mutant"])
             elif self._fork(request):
                 return request
+
+    def serve_in_place(self) -> Message:
+        """For a child that lingers: returns the next trial, unless it is told to leave."""
+        while (request := self.channel.receive())["op"] == "place":
+            self._place(request["mutant"])
+        if request["op"] == "leave":
+            os._exit(0)
+        if "mutant" in request:
+            self._prepare(request["mutant"])
+        self.running.write("")
+        return request
 
     def _adopt_plan(self, plan: Message) -> None:
         self.plan = plan
@@ -116,6 +128,8 @@ class Zygote:
             os.setpgid(0, 0)
             if random_state:
                 random.setstate(random_state)
+            # The baseline did not count the steps of a test's own forks.
+            os.register_at_fork(after_in_child=allow_any_steps)
             return True
         self.channel.send(event="started", pid=child)
         if request["op"] == "run":
