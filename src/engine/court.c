@@ -65,9 +65,12 @@ static void log_trial(const Runner *runner, const Trial *trial, const Outcome *o
         trial->tests ? g_strdup_printf("%u", trial->tests->len) : g_strdup("all");
     g_autofree char *place = trial->mutant ? mutant_location(trial->mutant) : g_strdup("control");
     g_debug("trial runner=%s load=%s tests=%s result=%s reason=%s seconds=%.4f id=%.*s %s",
-            runner->type->name, trial->is_fresh ? "fresh" : trial->reuse ? "reused" : "kept", tests, results[outcome->result],
-            outcome->result == RESULT_CUT ? outcome->reason : "-", seconds, SHORT_ID_LENGTH,
-            trial->mutant ? trial->mutant->id : "-", place);
+            runner->type->name,
+            trial->is_fresh ? "fresh"
+            : trial->reuse  ? "reused"
+                            : "kept",
+            tests, results[outcome->result], outcome->result == RESULT_CUT ? outcome->reason : "-",
+            seconds, SHORT_ID_LENGTH, trial->mutant ? trial->mutant->id : "-", place);
 }
 
 bool court_run(Court *court, Worker *worker, Runner *runner, Trial trial, bool alone,

@@ -1,7 +1,8 @@
 #include "engine/judge.h"
 
-/* Before the whole suite is loaded anew, this many likely killers are loaded on their own. */
-#define FIRST_TRIES_AT_LOAD 8
+/* The likely killers of a mutant that runs at load get this share of the whole suite's time. */
+#define LIKELY_SHARE 0.1
+#define LOAD_SECONDS_PER_TEST 0.01
 
 /* What may be tried in a used process. Its limits decide nothing: they only end the attempt. */
 #define QUICK_TEST_SECONDS 0.008
@@ -51,6 +52,11 @@ static bool run(Case *c, Runner *runner, Trial trial, bool alone, Outcome *outco
     return court_run(c->bench->court, c->worker, runner, trial, alone, outcome, c->error);
 }
 
+static GArray *only(const Test *test)
+{
+    return g_array_append_val(g_array_new(FALSE, FALSE, sizeof(guint)), test->index);
+}
+
 /* The tests that had run when `killer` failed. */
 static GArray *tests_up_to(const GArray *tests, const Test *killer)
 {
@@ -70,9 +76,9 @@ static bool narrow_to_killer(Case *c, Trial trial, const Test *killer, GArray *e
             ((Test *)c->bench->suite->tests->pdata[g_array_index(evidence, guint, i)])->seconds;
     if (!killer->key || 2 * before < killer->seconds)
         return true;
-    g_autoptr(GArray) alone = g_array_new(FALSE, FALSE, sizeof(guint));
+    g_autoptr(GArray) alone = only(killer);
     g_auto(Outcome) outcome = {0};
-    trial.tests = g_array_append_val(alone, killer->index);
+    trial.tests = alone;
     if (!run(c, c->worker->fast, trial, false, &outcome))
         return false;
     if (outcome.result == RESULT_FAILED)
@@ -211,7 +217,41 @@ static Effort greatest_budget(const Suite *suite, const GArray *tests)
 
 static bool is_quick_and_steady(const Test *test)
 {
-    return test->is_plain && test->seconds < QUICK_TEST_SECONDS && !test->is_chancy && !test->spawns;
+    return test->is_plain && test->seconds < QUICK_TEST_SECONDS && !test->is_chancy &&
+           !test->spawns;
+}
+
+static Trial quick_trial(const Case *c, const GArray *tests, Reuse reuse)
+{
+    return (Trial){.mutant = c->trial.mutant,
+                   .tests = tests,
+                   .exact_lines = c->trial.exact_lines,
+                   .reuse = reuse,
+                   .budget = QUICK_BUDGET,
+                   .limits.seconds = 2 * QUICK_BUDGET.cpu};
+}
+
+/* Runs the leading quick ones of `ranked` in a used process. Sets `killer` if one fails, and
+ * otherwise `tried` to how many have passed. */
+static bool probe(Case *c, const GArray *ranked, const Test **killer, guint *tried)
+{
+    Suite *suite = c->bench->suite;
+    g_autoptr(GArray) tests = g_array_new(FALSE, FALSE, sizeof(guint));
+    for (double seconds = 0; tests->len < ranked->len && seconds < QUICK_TRIAL_SECONDS;) {
+        const Test *test = suite->tests->pdata[g_array_index(ranked, guint, tests->len)];
+        if (!is_quick_and_steady(test))
+            break;
+        seconds += test->seconds;
+        g_array_append_val(tests, test->index);
+    }
+    g_auto(Outcome) outcome = {0};
+    if (tests->len &&
+        !run(c, c->worker->fast, quick_trial(c, tests, REUSE_IF_CLEAN), false, &outcome))
+        return false;
+    bool is_hit = outcome.result == RESULT_FAILED && suite_find(suite, outcome.key)->key;
+    *killer = is_hit ? suite_find(suite, outcome.key) : NULL;
+    *tried = outcome.result == RESULT_PASSED ? tests->len : 0;
+    return true;
 }
 
 /* Most mutants fall to one of the first few tests, which take less time than a new process does.
@@ -219,61 +259,74 @@ static bool is_quick_and_steady(const Test *test)
  * mutant, then fails with it again. */
 static bool try_in_used_process(Case *c, const GArray *ranked, Finding *finding)
 {
-    Suite *suite = c->bench->suite;
-    Runner *runner = c->worker->fast;
-    g_autoptr(GArray) tests = g_array_new(FALSE, FALSE, sizeof(guint));
-    double seconds = 0;
-    for (guint i = 0; i < ranked->len && seconds < QUICK_TRIAL_SECONDS; i++) {
-        const Test *test = suite->tests->pdata[g_array_index(ranked, guint, i)];
-        if (!is_quick_and_steady(test))
-            break;
-        seconds += test->seconds;
-        g_array_append_val(tests, test->index);
-    }
-    Trial trial = c->trial;
-    trial.tests = tests;
-    trial.budget = QUICK_BUDGET;
-    trial.limits.seconds = QUICK_BUDGET.cpu * 2;
-    const Result expected[] = {RESULT_FAILED, RESULT_PASSED, RESULT_FAILED};
+    const Test *killer;
+    if (!probe(c, ranked, &killer, &(guint){0}))
+        return false;
+    if (!killer)
+        return true;
+    g_autoptr(GArray) alone = only(killer);
     g_auto(Outcome) outcome = {0};
-    for (size_t step = 0; step < G_N_ELEMENTS(expected) && tests->len; step++) {
-        trial.mutant = expected[step] == RESULT_FAILED ? c->trial.mutant : NULL;
-        trial.reuse = step == 0 ? REUSE_IF_CLEAN : REUSE_AS_IT_IS;
-        if (!run(c, runner, trial, false, &outcome))
-            return false;
-        const Test *killer = suite_find(suite, outcome.key);
-        if (outcome.result != expected[step] || (trial.mutant && !killer->key))
-            return true;
-        if (step == 0)
-            g_array_append_val(g_array_set_size(tests, 0), killer->index);
-    }
-    if (tests->len)
-        *finding = rule_detected(c, runner, &outcome);
+    Trial trial = quick_trial(c, alone, REUSE_AS_IT_IS);
+    Trial control = trial;
+    control.mutant = NULL;
+    if (!run(c, c->worker->fast, control, false, &outcome))
+        return false;
+    if (outcome.result != RESULT_PASSED)
+        return true;
+    if (!run(c, c->worker->fast, trial, false, &outcome))
+        return false;
+    if (outcome.result == RESULT_FAILED)
+        *finding = rule_detected(c, c->worker->fast, &outcome);
     return true;
 }
 
-static bool try_reaching_tests(Case *c, Reach reach, const GArray *nearest, Finding *finding)
+static bool try_reaching_tests(Case *c, Reach reach, Finding *finding)
 {
-    g_autoptr(GArray) candidates = g_array_copy(reach.at_load ? (GArray *)nearest : reach.tests);
+    g_autoptr(GArray) ranked = g_array_copy(reach.tests);
     g_autoptr(GArray) shared = g_array_new(FALSE, FALSE, sizeof(guint));
     g_autoptr(GArray) exclusive = g_array_new(FALSE, FALSE, sizeof(guint));
-    if (reach.at_load)
-        ranking_add_killers(c->bench->ranking, c->trial.mutant, candidates);
-    ranking_sort(c->bench->ranking, c->trial.mutant, candidates);
-    if (reach.at_load && candidates->len > FIRST_TRIES_AT_LOAD)
-        g_array_set_size(candidates, FIRST_TRIES_AT_LOAD);
-    bool may_settle =
-        select_tests(c, candidates, shared, exclusive) && !reach.at_load && !reach.is_unsteady;
-    if (reach.is_unsteady)
-        c->trial.budget = greatest_budget(c->bench->suite, reach.tests);
+    ranking_sort(c->bench->ranking, c->trial.mutant, ranked);
+    bool may_settle = select_tests(c, ranked, shared, exclusive) && !reach.is_unsteady;
+    *finding = FINDING_CLEAN;
     if (!c->trial.is_fresh && !reach.is_unsteady && !try_in_used_process(c, shared, finding))
         return false;
-    if (*finding == FINDING_RULED)
-        return true;
-    if (!try_tests(c, shared, may_settle, finding) ||
+    if ((*finding == FINDING_CLEAN && !try_tests(c, shared, may_settle, finding)) ||
         (*finding == FINDING_CLEAN && !try_tests(c, exclusive, may_settle, finding)))
         return false;
     if (*finding == FINDING_CLEAN && !may_settle)
+        *finding = FINDING_UNCLEAR;
+    return true;
+}
+
+/* Any test may notice code that runs at load. A few likely ones load faster than all. A mutant
+ * that is switched on late proves nothing, but can point to one. */
+static bool try_likely_tests(Case *c, const GArray *nearest, bool can_switch, Finding *finding)
+{
+    Suite *suite = c->bench->suite;
+    g_autoptr(GArray) ranked = g_array_copy((GArray *)nearest);
+    g_autoptr(GArray) likely = g_array_new(FALSE, FALSE, sizeof(guint));
+    g_autoptr(GArray) exclusive = g_array_new(FALSE, FALSE, sizeof(guint));
+    ranking_sort(c->bench->ranking, c->trial.mutant, ranked);
+    const Test *killer = NULL;
+    guint tried = 0;
+    if (can_switch && !probe(c, ranked, &killer, &tried))
+        return false;
+    if (killer)
+        g_array_append_val(g_array_set_size(ranked, 0), killer->index);
+    if (!killer && !tried)
+        ranking_add_killers(c->bench->ranking, c->trial.mutant, ranked);
+    ranking_sort(c->bench->ranking, c->trial.mutant, g_array_remove_range(ranked, 0, tried));
+    select_tests(c, ranked, likely, exclusive);
+    guint count = 0;
+    for (double seconds = 0; count < likely->len; count++) {
+        seconds += LOAD_SECONDS_PER_TEST +
+                   ((Test *)suite->tests->pdata[g_array_index(likely, guint, count)])->seconds;
+        if (seconds > LIKELY_SHARE * suite->seconds && count > 0)
+            break;
+    }
+    if (!try_tests(c, g_array_set_size(likely, count), false, finding))
+        return false;
+    if (*finding == FINDING_CLEAN)
         *finding = FINDING_UNCLEAR;
     return true;
 }
@@ -311,8 +364,12 @@ static bool try_fast_runner(Case *c, Status *undetected, Finding *finding)
     c->ruling->reach = reach.at_load ? suite->all : reach.tests;
     c->trial.is_fresh = placement.method == METHOD_LOAD || reach.at_load;
     *undetected = is_reached(own) ? STATUS_SURVIVED : STATUS_UNCOVERED;
-    if (!try_reaching_tests(c, reach, own.tests, finding) ||
-        (*finding == FINDING_UNCLEAR && !try_whole_suite(c, runner, finding)))
+    if (reach.is_unsteady)
+        c->trial.budget = greatest_budget(suite, reach.tests);
+    bool was_tried =
+        reach.at_load ? try_likely_tests(c, own.tests, placement.method == METHOD_SWITCH, finding)
+                      : try_reaching_tests(c, reach, finding);
+    if (!was_tried || (*finding == FINDING_UNCLEAR && !try_whole_suite(c, runner, finding)))
         return false;
     if (*finding == FINDING_CLEAN && has_reference_tests(suite))
         *finding = FINDING_UNCLEAR;

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #define KILLS_KEPT 12
+#define NEAR_LINES 2
 /* What any test costs, beside its own work. */
 #define OVERHEAD_SECONDS 0.002
 
@@ -70,7 +71,9 @@ void ranking_add_killers(Ranking *ranking, const Mutant *mutant, GArray *tests)
         guint at = 0;
         while (at < tests->len && g_array_index(tests, guint, at) != killer)
             at++;
-        if (at == tests->len)
+        /* Statements at the top level have little to do with each other. */
+        gint64 distance = (gint64)g_array_index(kills, Kill, i).line - line_of(mutant);
+        if (at == tests->len && (*mutant->definition || ABS(distance) <= NEAR_LINES))
             g_array_append_val(tests, killer);
     }
 }

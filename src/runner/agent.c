@@ -68,9 +68,9 @@ bool agent_place(Zygote *zygote, const Trial *trial, Placement *placement, GErro
 static json_t *pack_trial(const Trial *trial)
 {
     const char *reuses[] = {[REUSE_IF_CLEAN] = "if_clean", [REUSE_AS_IT_IS] = "as_it_is"};
-    json_t *request = json_pack("{ss sb sb sb ss*}", "op", "run", "survey", trial->is_survey,
-                                "reversed", trial->is_reversed, "state", trial->wants_state,
-                                "reuse", reuses[trial->reuse]);
+    json_t *request =
+        json_pack("{ss sb sb sb ss*}", "op", "run", "survey", trial->is_survey, "reversed",
+                  trial->is_reversed, "state", trial->wants_state, "reuse", reuses[trial->reuse]);
     if (trial->budget.steps)
         json_object_set_new(request, "budget", pack_effort(trial->budget));
     if (trial->mutant)
@@ -111,7 +111,8 @@ static void on_record(Course *course, const json_t *message)
         Record *record = outcome_add_record(course->outcome, message);
         record->seconds = seconds_now() - course->last_record;
         for (guint i = 0; i < read->len; i++) {
-            const Source *source = course->zygote->setting->sources->pdata[g_array_index(read, guint, i)];
+            const Source *source =
+                course->zygote->setting->sources->pdata[g_array_index(read, guint, i)];
             gsize site = SITE_OF_READING(source);
             g_array_append_val(record->sites, site);
         }
@@ -187,10 +188,12 @@ static void cut(Course *course, Meter *meter)
 }
 
 /* Takes `request`. */
-static bool follow(Zygote *zygote, json_t *request, const Trial *trial, Outcome *outcome, GError **error)
+static bool follow(Zygote *zygote, json_t *request, const Trial *trial, Outcome *outcome,
+                   GError **error)
 {
     g_autoptr(Watch) reads = trial->is_survey ? watch_sources(zygote->setting) : NULL;
-    Course course = {zygote, outcome, reads, .last_record = seconds_now(), .child = zygote->lingering};
+    Course course = {zygote, outcome, reads, .last_record = seconds_now(),
+                     .child = zygote->lingering};
     g_auto(Meter) meter = meter_start(trial->limits);
     channel_send(&zygote->channel, request);
     while (!course.has_ended && !(course.lingers && course.child) && !zygote->is_lost) {
@@ -217,7 +220,8 @@ bool agent_run(Zygote *zygote, const Trial *trial, Outcome *outcome, GError **er
 {
     if (zygote->lingering) {
         bool is_dismissed = trial->reuse == REUSE_NEVER;
-        if (!follow(zygote, is_dismissed ? json_pack("{ss}", "op", "leave") : pack_trial(trial), trial, outcome, error))
+        if (!follow(zygote, is_dismissed ? json_pack("{ss}", "op", "leave") : pack_trial(trial),
+                    trial, outcome, error))
             return false;
         /* A child that is no longer clean leaves without a result. */
         if (!is_dismissed && (outcome->result != RESULT_LOST || zygote->lingering))

@@ -44,7 +44,8 @@ static bool launch(Pytest *pytest, GError **error)
     python_env_add_arguments(workspace, command, builder);
     g_auto(GStrv) argv = g_strv_builder_end(builder);
     g_auto(GStrv) env = python_env_with_agent(workspace, command);
-    pytest->fresh = pytest->loaded = (Zygote){.process = &pytest->process, .setting = pytest->base.setting};
+    pytest->fresh = pytest->loaded =
+        (Zygote){.process = &pytest->process, .setting = pytest->base.setting};
     int channels[2] = {-1, -1};
     bool started = channel_open(&pytest->fresh.channel, &channels[0], error) &&
                    channel_open(&pytest->loaded.channel, &channels[1], error) &&
@@ -98,13 +99,13 @@ static bool load(Pytest *pytest, GError **error)
     g_autoptr(json_t) started = NULL;
     const char *obstacle;
     pytest->has_plan = true;
-    if (!channel_ask(&pytest->fresh.channel, &pytest->process, agent_plan(pytest->base.setting->plan),
-                     &planned, error))
+    if (!channel_ask(&pytest->fresh.channel, &pytest->process,
+                     agent_plan(pytest->base.setting->plan), &planned, error))
         return false;
     if (pytest->base.handicap)
         return true;
-    if (!channel_ask(&pytest->fresh.channel, &pytest->process, json_pack("{ss}", "op", "load"), &started,
-                     error) ||
+    if (!channel_ask(&pytest->fresh.channel, &pytest->process, json_pack("{ss}", "op", "load"),
+                     &started, error) ||
         !await_zygote(pytest, &pytest->loaded.channel, &obstacle, error))
         return false;
     pytest->has_loaded = !obstacle;

@@ -96,6 +96,9 @@ class File:
                 if patch := compile_part(function, edits, own):
                     return patch
         where = [self._site_at(function.start, function.end)] if function else own
+        if function and edits[0].start < function.body_start:
+            # A change to its decorators is most likely noticed by the tests that call it.
+            own = [*own, self._site_at(function.body_start, function.end)]
         return Patch(self, where, own, edits, module=self.compile_edited(edits))
 
     def compile_edited(self, edits: list[Edit]) -> CodeType:

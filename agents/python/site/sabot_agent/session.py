@@ -195,6 +195,10 @@ class Agent(Plain):
         self._short.run(item, nextitem)
         return True
 
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if report.failed and self.trial and not self.trial.survey:
+            self.trial.end("failed", reason="load")
+
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if self.trial and is_failure(report):
             self.trial.failed = True

@@ -155,9 +155,10 @@ class State:
             if _fingerprint(value) != fingerprint:
                 self.note(value)
         if len(sys.modules) != self._module_count:
-            for name, module in self._own_modules().items():
-                if name not in self._modules:
-                    self.note(dict(vars(module)))
+            new = [each for name, each in self._own_modules().items() if name not in self._modules]
+            self._module_count = -1 if new else len(sys.modules)
+            for module in new:
+                self.note(dict(vars(module)))
         if (surroundings := _surroundings()) != self._surroundings:
             self.note(repr(surroundings))
         digest, self._digest = self._digest, 0
