@@ -134,19 +134,23 @@ static bool confirm(Case *c, Runner *runner, Trial trial, const Outcome *outcome
     return true;
 }
 
-static bool try_tests(Case *c, const GArray *tests, bool wants_state, Finding *finding)
+/* `patience` is a time limit that decides nothing, or 0. */
+static bool try_tests(Case *c, const GArray *tests, bool wants_state, double patience,
+                      Finding *finding)
 {
     Runner *runner = c->worker->fast;
     Trial trial = c->trial;
     g_auto(Outcome) outcome = {0};
     trial.tests = tests;
     trial.wants_state = wants_state;
+    trial.limits.seconds = patience;
     *finding = FINDING_CLEAN;
     if (!tests->len)
         return true;
     if (!run(c, runner, trial, false, &outcome))
         return false;
-    if (is_detection(&outcome))
+    trial.limits.seconds = 0;
+    if (is_detection(&outcome) && !(patience > 0 && same(outcome.reason, "time")))
         return confirm(c, runner, trial, &outcome, finding);
     bool is_usual = outcome.result == RESULT_PASSED && !wants_state;
     if (outcome.result == RESULT_PASSED && outcome.has_state &&
@@ -290,8 +294,8 @@ static bool try_reaching_tests(Case *c, Reach reach, Finding *finding)
     *finding = FINDING_CLEAN;
     if (!c->trial.is_fresh && !reach.is_unsteady && !try_in_used_process(c, shared, finding))
         return false;
-    if ((*finding == FINDING_CLEAN && !try_tests(c, shared, may_settle, finding)) ||
-        (*finding == FINDING_CLEAN && !try_tests(c, exclusive, may_settle, finding)))
+    if ((*finding == FINDING_CLEAN && !try_tests(c, shared, may_settle, 0, finding)) ||
+        (*finding == FINDING_CLEAN && !try_tests(c, exclusive, may_settle, 0, finding)))
         return false;
     if (*finding == FINDING_CLEAN && !may_settle)
         *finding = FINDING_UNCLEAR;
@@ -324,7 +328,7 @@ static bool try_likely_tests(Case *c, const GArray *nearest, bool can_switch, Fi
         if (seconds > LIKELY_SHARE * suite->seconds && count > 0)
             break;
     }
-    if (!try_tests(c, g_array_set_size(likely, count), false, finding))
+    if (!try_tests(c, g_array_set_size(likely, count), false, MAX(1, suite->seconds / 2), finding))
         return false;
     if (*finding == FINDING_CLEAN)
         *finding = FINDING_UNCLEAR;

@@ -1,0 +1,42 @@
+# Installs what is missing. Sourced by the other scripts, in the repository's root.
+
+install_packages() {
+    local missing=() package
+    for package in "$@"; do
+        dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' ||
+            missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    local as_root=()
+    ((EUID == 0)) || as_root=(sudo)
+    echo "Installing ${missing[*]}"
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# Programs that users often have from elsewhere, each in the package of its name.
+install_programs() {
+    local program
+    for program in "$@"; do
+        command -v "$program" >/dev/null || install_packages "$program"
+    done
+}
+
+install_build_tools() {
+    install_packages build-essential ca-certificates pkg-config python3-venv libglib2.0-dev \
+        libjansson-dev libsqlite3-dev libtomlplusplus-dev libyaml-dev
+    install_programs cmake git npm
+}
+
+# Makes .tools/NAME from tests/requirements/NAME.txt.
+install_environment() {
+    local folder=.tools/$1 requirements=tests/requirements/$1.txt
+    cmp -s "$requirements" "$folder/requirements.txt" && return
+    echo "Installing $folder"
+    "${PYTHON:-python3}" -m venv --clear "$folder"
+    if grep -qv '^#' "$requirements"; then
+        "$folder/bin/python" -m pip install --quiet --disable-pip-version-check -r "$requirements"
+    fi
+    cp "$requirements" "$folder/requirements.txt"
+}

@@ -1,0 +1,107 @@
+import json
+import os
+import shutil
+import subprocess
+import textwrap
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pytest
+
+from oracle import FIXTURES, REPOSITORY, describe, free_port
+
+SABOT = Path(os.environ.get("SABOT", REPOSITORY / "build" / "checked" / "sabot"))
+TOOLS = REPOSITORY / ".tools"
+SIDES = {
+    "killed": "detected",
+    "timeout": "detected",
+    "survived": "undetected",
+    "uncovered": "undetected",
+}
+# No exit status of sabot's own.
+SANITIZER_STATUS = 97
+
+
+@dataclass
+class Project:
+    """A project in a scratch folder, and a user who runs sabot there."""
+
+    root: Path
+    outside: Path
+    temporary: Path
+    env: dict = field(default_factory=dict)
+
+    def write(self, files):
+        for name, text in files.items():
+            path = self.root / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(text if isinstance(text, bytes) else textwrap.dedent(text).encode())
+        return self
+
+    def copy(self, fixture):
+        shutil.copytree(FIXTURES / fixture, self.root, dirs_exist_ok=True)
+        return self
+
+    def activate(self, environment):
+        self.env["VIRTUAL_ENV"] = str(TOOLS / environment) if environment else ""
+        return self
+
+    def start(self, *arguments, cwd=".", **options):
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
+        return subprocess.Popen(
+            [SABOT, *arguments], cwd=self.root / cwd, env=self.env, **pipes | options
+        )
+
+    def sabot(self, *arguments, status=0, cwd="."):
+        with self.start(*arguments, cwd=cwd) as process:
+            stdout, stderr = process.communicate()
+        assert process.returncode == status, stdout + stderr
+        return subprocess.CompletedProcess(arguments, status, stdout, stderr)
+
+    def json(self, *arguments, **options):
+        return json.loads(self.sabot(*arguments, "--format", "json", **options).stdout)
+
+    def tool(self, *command):
+        subprocess.run(command, cwd=self.root, env=self.env, check=True)
+
+    @property
+    def manifest(self):
+        return json.loads((self.root / ".sabot/runs/latest.json").read_bytes())
+
+    def verdicts(self):
+        mutants = self.manifest["mutants"]
+        return {describe(each): SIDES.get(each["status"], each["status"]) for each in mutants}
+
+    def mutants_in(self, definition):
+        return [each for each in self.manifest["mutants"] if each["definition"] == definition]
+
+    def left_out(self):
+        return {t["name"]: t["left_out"] for t in self.manifest["tests"] if t["left_out"]}
+
+    def files(self):
+        paths = (path for path in self.root.rglob("*") if ".sabot" not in path.parts)
+        return {path: path.is_file() and path.read_bytes() for path in paths}
+
+
+def expected(fixture):
+    lines = (FIXTURES / fixture / "expected.txt").read_text().splitlines()
+    return {mutant: verdict for verdict, mutant in (line.split(None, 1) for line in lines)}
+
+
+@pytest.fixture
+def project(tmp_path):
+    made = Project(tmp_path / "project", tmp_path / "outside", tmp_path / "temporary")
+    for folder in (made.root, made.outside, made.temporary):
+        folder.mkdir()
+    (made.outside / "original").write_text(str(made.root))
+    made.env = {k: v for k, v in os.environ.items() if not k.startswith(("PYTEST_", "PYTHON"))}
+    made.env |= {
+        "TMPDIR": str(made.temporary),
+        "FIXTURE_OUTSIDE": str(made.outside),
+        "FIXTURE_PORT": str(free_port()),
+        "ASAN_OPTIONS": f"exitcode={SANITIZER_STATUS}",
+        "UBSAN_OPTIONS": f"exitcode={SANITIZER_STATUS}",
+        "G_SLICE": "always-malloc",
+        "G_DEBUG": "fatal-warnings",
+    }
+    return made.activate("newest")

@@ -1,0 +1,166 @@
+"""Each fixture's verdicts equal those that tests/oracle.py found by hand."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from conftest import TOOLS, expected
+
+
+def statuses(mutants):
+    return {each["status"] for each in mutants}
+
+
+@pytest.mark.parametrize("fixture", ["selection", "warm", "shapes"])
+def test_fast_runner(project, fixture):
+    before = project.copy(fixture).files()
+    log = project.sabot("run").stderr
+    assert project.verdicts() == expected(fixture)
+    assert {each["runner"] for each in project.manifest["mutants"]} == {"pytest"}
+    assert "Warning" not in log
+    assert project.files() == before
+
+
+@pytest.mark.parametrize("fixture", ["selection", "warm", "shapes"])
+def test_oldest_pytest(project, fixture):
+    project.copy(fixture).activate("oldest").sabot("run")
+    assert project.verdicts() == expected(fixture)
+
+
+@pytest.mark.parametrize("fixture", ["shapes", "options"])
+def test_reference_runner(project, fixture):
+    project.copy(fixture).activate("plugins" if fixture == "options" else "newest")
+    project.sabot("run", "--runner", "command")
+    assert project.verdicts() == expected(fixture)
+    assert {each["runner"] for each in project.manifest["mutants"]} == {"command"}
+
+
+def test_statuses_and_reasons(project):
+    project.copy("selection").sabot("run")
+    assert statuses(project.mutants_in("counter.reset")) == {"uncovered"}
+    assert statuses(project.mutants_in("key")) == {"survived"}
+    assert "invalid" in statuses(project.mutants_in("handled"))
+    assert "load" in {each["reason"] for each in project.mutants_in("tagged")}
+    killers = {name for each in project.mutants_in("documented") for name in each["killed_by"]}
+    assert killers == {"loaded.py::loaded.documented"}
+
+
+def test_a_wide_fixture_counts_for_all_its_users(project):
+    project.copy("selection").sabot("run", "stateful.py")
+    manifest = project.manifest
+    reach = manifest["reaches"][project.mutants_in("build")[0]["reach"]]
+    assert [manifest["tests"][index]["name"] for index in reach] == [
+        f"test_stateful.py::test_{nth}_user_of_a_fixture" for nth in ("first", "second", "third")
+    ]
+
+
+def test_endless_loops_end_by_steps(project):
+    project.copy("warm").sabot("run")
+    timeouts = [each for each in project.mutants_in("total") if each["status"] == "timeout"]
+    assert {each["reason"] for each in timeouts} == {"steps"}
+
+
+def test_a_slower_mutant_is_not_cut_off(project):
+    project.write({
+        "pace.py": "def pause():\n    return 0\n",
+        "test_pace.py": """
+            import time, pace
+            def test_pace():
+                time.sleep(2 * abs(pace.pause() or 0))
+        """,
+    }).sabot("run")  # fmt: skip
+    assert statuses(project.manifest["mutants"]) == {"survived"}
+
+
+def test_tests_that_fail_on_a_harmless_edit_are_named(project):
+    output = project.copy("shapes").sabot("run").stdout
+    names = ["test_shapes.py::test_line_number", "test_shapes.py::test_checksum"]
+    assert project.left_out() == dict.fromkeys(names, "fails on a harmless edit")
+    assert all(name in output for name in names)
+
+
+def test_threads_at_load(project):
+    assert "starts a thread" in project.copy("threads").sabot("run").stderr
+    assert project.verdicts() == expected("threads")
+
+
+def test_plugins_and_their_options(project):
+    before = project.copy("options").activate("plugins").files()
+    assert "Warning" not in project.sabot("run").stderr
+    assert project.verdicts() == expected("options")
+    assert project.files() == before
+
+
+@pytest.mark.parametrize("runner", ["pytest", "command"])
+def test_shared_resources_and_flaky_tests(project, runner):
+    project.copy("sharing")
+    result = project.sabot(
+        "run", "--workers=3", "--runner", runner, f"--config.writable={project.outside}"
+    )
+    assert project.verdicts() == expected("sharing")
+    assert project.left_out() == {
+        "test_shared.py::test_fails_every_second_time": "flaky",
+        "test_shared.py::test_fails_only_after_the_baseline": "flaky",
+    }
+    assert "test_fails_every_second_time" in result.stdout
+
+
+def test_a_test_that_probes_would_fail(project):
+    assert "test_bytecode" in project.copy("sensitive").sabot("run").stderr
+    assert project.verdicts() == expected("sensitive")
+    assert {each["runner"] for each in project.mutants_in("plain")} == {"pytest"}
+
+
+@pytest.mark.parametrize("runner", ["pytest", "command"])
+@pytest.mark.parametrize("how", [["--editable"], []], ids=["editable", "copy"])
+def test_an_installed_project(project, how, runner):
+    project.copy("unseen").activate(None)
+    uv = TOOLS / "dev/bin/uv"
+    project.tool(uv, "venv", "--quiet", "--python", sys.executable)
+    project.tool(uv, "pip", "install", "--quiet", "pytest==9.2.0", *how, ".")
+    assert "the project's environment" in project.sabot("run", "--runner", runner).stderr
+    assert project.verdicts() == expected("unseen")
+    if runner == "pytest":
+        assert statuses(project.mutants_in("in_no_child")) == {"uncovered"}
+
+
+def test_a_link_that_leads_back_to_the_project(project):
+    project.copy("plain")
+    (project.root / "lib").mkdir()
+    (project.root / "age.py").rename(project.root / "lib/age.py")
+    (project.root / "age.py").symlink_to(project.root / "lib/age.py")
+    project.sabot("run")
+    assert project.verdicts() == {f"lib/{k}": v for k, v in expected("plain").items()}
+
+
+@pytest.mark.parametrize("runner", ["pytest", "command"])
+def test_no_score_if_the_tests_load_the_real_tree(project, runner):
+    conftest = f"import sys; sys.path.insert(0, {str(project.root)!r}); import age"
+    project.copy("plain").write({"conftest.py": conftest})
+    result = project.sabot("run", "--runner", runner, status=4)
+    assert "absolute path" in result.stderr
+    assert not result.stdout
+
+
+def test_a_function_of_thousands_of_lines(project):
+    body = "".join(f"    if n == {n}: return n\n" for n in range(3000))
+    project.write({
+        "long.py": f"def long(n):\n{body}",
+        "test_long.py": "import long\ndef test_long():\n    assert long.long(2999) == 2999\n",
+    }).sabot("run", "long.py:3001")  # fmt: skip
+    undetected = [name for name, side in project.verdicts().items() if side != "detected"]
+    assert undetected == ['long.py:3001:8 condition "True"']
+
+
+def test_a_busy_machine_changes_no_verdict(project):
+    spin = "import time\nend = time.time() + 120\nwhile time.time() < end: pass"
+    spinners = [subprocess.Popen([sys.executable, "-c", spin]) for _ in range(os.cpu_count())]
+    try:
+        project.copy("warm").sabot("run", "--workers", "6")
+    finally:
+        for spinner in spinners:
+            spinner.kill()
+            spinner.wait()
+    assert project.verdicts() == expected("warm")
