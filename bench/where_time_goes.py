@@ -8,7 +8,9 @@ import re
 import sys
 from collections import defaultdict
 
-TRIAL = re.compile(r"trial runner=(\S+) load=(\S+) tests=(\S+) result=(\S+) reason=(\S+) seconds=(\S+) id=(\S+)")
+TRIAL = re.compile(
+    r"trial runner=(\S+) load=(\S+) tests=(\S+) result=(\S+) reason=(\S+) seconds=(\S+) id=(\S+)"
+)
 
 
 def kind_of(runner: str, load: str, tests: str, result: str, reason: str, mutant: str) -> str:

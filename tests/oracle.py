@@ -59,7 +59,9 @@ def tests_pass(scratch, project, settings):
     }
     command = [python, "-m", "pytest", "-x", *settings.get("arguments", [])]
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen(command, cwd=project, env=variables, start_new_session=True, **quiet) as tests:
+    with subprocess.Popen(
+        command, cwd=project, env=variables, start_new_session=True, **quiet
+    ) as tests:
         with suppress(subprocess.TimeoutExpired):
             return tests.wait(TIME_LIMIT) == 0
         os.killpg(tests.pid, signal.SIGKILL)
@@ -75,7 +77,11 @@ def verdict(fixture, edits):
             text = file.read_bytes()
             text = text[: edit["start"]] + edit["replacement"].encode() + text[edit["end"] :]
             file.write_bytes(text)
-            check = [sys.executable, "-c", "import sys; compile(sys.stdin.buffer.read(), '', 'exec')"]
+            check = [
+                sys.executable,
+                "-c",
+                "import sys; compile(sys.stdin.buffer.read(), '', 'exec')",
+            ]
             if subprocess.run(check, input=text, capture_output=True).returncode:
                 return "invalid"
         return "undetected" if tests_pass(Path(scratch), project, settings) else "detected"

@@ -80,7 +80,13 @@ def test_manifest(project):
         "operator": "comparison-boundary",
         "category": "boundary",
         "edits": [
-            {"file": "age.py", "start": start, "end": start + 2, "original": ">=", "replacement": ">"}
+            {
+                "file": "age.py",
+                "start": start,
+                "end": start + 2,
+                "original": ">=",
+                "replacement": ">",
+            }
         ],
         "status": "survived",
         "reason": None,
@@ -174,7 +180,13 @@ def test_init(project):
 def test_verify_agrees(project):
     project.copy("shapes").sabot("run")
     counts = project.json("verify", "--sample", "12")
-    assert counts == {"checked": 12, "disagreements": 0, "cut_short": 0, "unsteady": 0, "findings": []}
+    assert counts == {
+        "checked": 12,
+        "disagreements": 0,
+        "cut_short": 0,
+        "unsteady": 0,
+        "findings": [],
+    }
 
 
 def test_verify_finds_wrong_verdicts(project):

@@ -134,7 +134,10 @@ def test_missing_pytest(project):
     ("text", "message"),
     [
         ("\n\nwokers = 2", "sabot.toml:3: unknown key 'wokers'. Did you mean 'workers'?"),
-        ("runner = 'pytets'", "sabot.toml:1: 'runner' has no value 'pytets'. Did you mean 'pytest'"),
+        (
+            "runner = 'pytets'",
+            "sabot.toml:1: 'runner' has no value 'pytets'. Did you mean 'pytest'",
+        ),
         ("operators = ['bolean']", "Did you mean 'boolean'?"),
         ("[run]\nseed = 1", "sabot.toml:2: unknown key 'run.seed'. Did you mean 'seed'?"),
         ("workers = -1", "sabot.toml:1: 'workers' must be from 0 to 1024"),

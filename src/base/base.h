@@ -34,6 +34,9 @@ bool fail_errno(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
          item##_at && (item = *item##_at); item##_at++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
+/* Locks a mutex until the end of the scope. */
+#define HOLD(mutex) G_GNUC_UNUSED g_autoptr(GMutexLocker) held = g_mutex_locker_new(mutex)
+
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 #define MEBIBYTE ((gint64)1 << 20)
 

@@ -24,8 +24,9 @@ static bool run(Invocation *invocation, GError **error)
     g_autoptr(Manifest) manifest = NULL;
     bool finished = run_project(project, &manifest, error);
     progress_end(&invocation->progress);
-    if (manifest)
-        report_summary(&invocation->out, manifest);
+    if (!manifest)
+        return false;
+    report_summary(&invocation->out, manifest);
     return finished && require_verdicts(manifest, error);
 }
 

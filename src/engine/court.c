@@ -114,7 +114,7 @@ static Control *control_of(Court *court, const Runner *runner, const Trial *tria
 
 static void suspect(Court *court, Test *test)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&court->lock);
+    HOLD(&court->lock);
     g_hash_table_add(court->suspects, test);
 }
 
@@ -162,7 +162,7 @@ static bool diagnose(Court *court, Worker *worker, Runner *runner, Trial trial, 
 
 static bool is_due(Court *court, Control *control, Rigour rigour, guint round)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&court->lock);
+    HOLD(&court->lock);
     bool is_new =
         rigour == ASK_HARD && control->passes < HARD_PASSES && control->seconds < HARD_SECONDS;
     if (round > 0)
@@ -222,7 +222,7 @@ bool court_state_is_usual(Court *court, Worker *worker, Trial trial, guint64 sta
     trial.mutant = NULL;
     if (!court_run(court, worker, worker->fast, trial, false, &outcome, error))
         return false;
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&court->lock);
+    HOLD(&court->lock);
     control->has_state = outcome.result == RESULT_PASSED && outcome.has_state;
     control->state = outcome.state;
     *is_usual = control->has_state && control->state == state;
@@ -244,7 +244,7 @@ bool court_close_round(Court *court, Worker *worker, GError **error)
 
 GHashTable *court_take_suspects(Court *court)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&court->lock);
+    HOLD(&court->lock);
     GHashTable *suspects = court->suspects;
     court->suspects = g_hash_table_new(NULL, NULL);
     return suspects;

@@ -175,8 +175,9 @@ static GStrv left_out_under(const Case *c, const Runner *runner)
 static bool try_whole_suite(Case *c, Runner *runner, Finding *finding)
 {
     Trial trial = c->trial;
-    g_auto(GStrv) left_out = trial.left_out = left_out_under(c, runner);
+    g_auto(GStrv) left_out = left_out_under(c, runner);
     g_auto(Outcome) outcome = {0};
+    trial.left_out = left_out;
     if (!run(c, runner, trial, false, &outcome))
         return false;
     if (is_detection(&outcome))

@@ -61,7 +61,7 @@ static bool is_wanted(const Mutant *mutant, const Choice *choice, GStrv operator
 
 static bool add_source(Project *project, const Choice *choice, GStrv operators, GError **error)
 {
-    const Language *language = language_of_file(choice->path);
+    Language *language = language_of_file(choice->path);
     g_autoptr(GError) cause = NULL;
     Source *source =
         source_read(project->config->root, choice->path, language->encoding_declaration, &cause);

@@ -54,7 +54,7 @@ static GArray *kills_near(Ranking *ranking, const Mutant *mutant)
 
 void ranking_note_kill(Ranking *ranking, const Mutant *mutant, const Test *killer)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&ranking->lock);
+    HOLD(&ranking->lock);
     GArray *kills = kills_near(ranking, mutant);
     Kill kill = {killer->index, line_of(mutant)};
     if (kills->len == KILLS_KEPT)
@@ -64,7 +64,7 @@ void ranking_note_kill(Ranking *ranking, const Mutant *mutant, const Test *kille
 
 void ranking_add_killers(Ranking *ranking, const Mutant *mutant, GArray *tests)
 {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&ranking->lock);
+    HOLD(&ranking->lock);
     const GArray *kills = kills_near(ranking, mutant);
     for (guint i = 0; i < kills->len; i++) {
         guint killer = g_array_index(kills, Kill, i).test;

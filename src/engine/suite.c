@@ -197,7 +197,7 @@ Reach suite_reach(Suite *suite, const GArray *sites, const Mutant *mutant)
         if (is_reached[index])
             g_array_append_val(tests, index);
     }
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&suite->lock);
+    HOLD(&suite->lock);
     reach.tests = g_hash_table_lookup(suite->shared_reaches, tests);
     if (!reach.tests)
         g_hash_table_add(suite->shared_reaches, reach.tests = g_array_ref(tests));

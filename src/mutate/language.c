@@ -102,9 +102,8 @@ static void add_operator(Language *language, Query *query, const json_t *operato
     }
 }
 
-const Query *language_query(const Language *shared, GError **error)
+const Query *language_query(Language *language, GError **error)
 {
-    Language *language = (Language *)shared;
     if (language->query)
         return language->query;
     g_autoptr(Query) query = query_new(language->grammar);

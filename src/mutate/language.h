@@ -37,4 +37,4 @@ bool language_is_source(const Language *language, const char *path);
 GStrv languages_operators(void);
 
 /* Compiled on first use. A match's tag is its Rule, or NULL for @skip and @definition. */
-const Query *language_query(const Language *language, GError **error);
+const Query *language_query(Language *language, GError **error);

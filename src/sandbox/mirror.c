@@ -74,6 +74,18 @@ static guint hash_change(const char *path, const char *absolute)
     return g_str_hash(path) * 31 + g_bytes_hash(contents) + status.st_mode;
 }
 
+/* Bytecode caches outlive a trial, to spare the compiling. But one of a file that a build or a test
+ * has written would pass for that of the next file with the same size and second. */
+static bool discard(const char *absolute)
+{
+    if (g_str_has_suffix(absolute, ".py")) {
+        g_autofree char *folder = g_path_get_dirname(absolute);
+        g_autofree char *cache = path_join(folder, BYTECODE_CACHE);
+        tree_remove(cache);
+    }
+    return tree_remove(absolute);
+}
+
 static bool mend(Mirror *mirror, const char *path, guint *changes, GError **error);
 
 static bool mend_folder(Mirror *mirror, const char *path, guint *changes, GError **error)
@@ -85,15 +97,15 @@ static bool mend_folder(Mirror *mirror, const char *path, guint *changes, GError
     FOR_EACH_STRING (name, present) {
         g_autofree char *child = path_join(path, name);
         g_autofree char *absolute = path_join(folder, name);
-        if (g_hash_table_contains(mirror->stamps, child) || tree_is_bytecode_cache(name))
+        if (g_hash_table_contains(mirror->stamps, child) || same(name, BYTECODE_CACHE))
             continue;
         *changes += hash_change(child, absolute);
-        if (!tree_remove(absolute))
+        if (!discard(absolute))
             return fail_errno(error, "cannot remove %s", absolute);
     }
     FOR_EACH_STRING (name, wanted) {
         g_autofree char *child = path_join(path, name);
-        if (!tree_is_bytecode_cache(name) && !mend(mirror, child, changes, error))
+        if (!same(name, BYTECODE_CACHE) && !mend(mirror, child, changes, error))
             return false;
     }
     return true;
@@ -107,7 +119,7 @@ static bool mend(Mirror *mirror, const char *path, guint *changes, GError **erro
         !is_intact(g_hash_table_lookup(mirror->stamps, path), &status)) {
         g_autofree char *origin = path_join(mirror->origin, path);
         *changes += hash_change(path, absolute);
-        tree_remove(absolute);
+        discard(absolute);
         if (!copy_entry(origin, absolute, error))
             return false;
         remember(mirror, path, absolute);
@@ -145,7 +157,7 @@ static void remember_tree(Mirror *mirror, const char *path)
         g_file_test(absolute, G_FILE_TEST_IS_SYMLINK) ? NULL : folder_list(absolute);
     FOR_EACH_STRING (name, names) {
         g_autofree char *child = path_join(path, name);
-        if (!tree_is_bytecode_cache(name))
+        if (!same(name, BYTECODE_CACHE))
             remember_tree(mirror, child);
     }
 }

@@ -142,7 +142,7 @@ bool watch_take(Watch *watch, GArray *tags)
     for (ssize_t length; (length = read(watch->inotify, buffer, sizeof buffer)) > 0;) {
         for (const char *at = buffer; at < buffer + length;) {
             const struct inotify_event *event = (const struct inotify_event *)at;
-            happened |= !event->len || !tree_is_bytecode_cache(event->name);
+            happened |= !event->len || !same(event->name, BYTECODE_CACHE);
             if (tags)
                 append_tags(watch, event, tags);
             at += sizeof *event + event->len;

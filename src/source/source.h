@@ -7,7 +7,7 @@
 
 typedef struct Source {
     char *path; /* relative to the project's root */
-    const struct Language *language;
+    struct Language *language;
     guint index;    /* among the sources of a run */
     GBytes *bytes;  /* as on disk */
     char *hash;     /* SHA-256 of the bytes */

@@ -20,15 +20,10 @@ static void entry_free(gpointer entry)
     g_free(entry);
 }
 
-bool tree_is_bytecode_cache(const char *name)
-{
-    return same(name, "__pycache__");
-}
-
 static bool is_never_copied(const char *name)
 {
     static const char *const names[] = {".git", ".hg", ".svn", ".sabot", ".tox", ".nox", NULL};
-    return g_strv_contains(names, name) || tree_is_bytecode_cache(name);
+    return g_strv_contains(names, name) || same(name, BYTECODE_CACHE);
 }
 
 static bool holds_dependencies(const char *folder, const char *name)

@@ -21,4 +21,4 @@ typedef struct {
 GPtrArray *tree_list(const char *root, const GRegex *excluded);
 
 /* Python's bytecode folders: checked against their sources on use, so safe to keep or to drop. */
-bool tree_is_bytecode_cache(const char *name);
+#define BYTECODE_CACHE "__pycache__"

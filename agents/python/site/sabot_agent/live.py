@@ -42,7 +42,9 @@ class LiveCode:
         by_code, fixed = self._functions[patch.file.path], self._fixed(patch.file)
         swaps: list[Swap] = []
         if patch.default:
-            found = [_with_default(each, patch.default) for each in by_code.get(patch.default.code, ())]
+            found = [
+                _with_default(each, patch.default) for each in by_code.get(patch.default.code, ())
+            ]
             if None in found or patch.default.code.co_firstlineno in fixed:
                 return None
             swaps += filter(None, found)
@@ -69,7 +71,9 @@ def _with_default(function: FunctionType, default: Default) -> Swap | None:
     """None if the function no longer has the default that it was defined with."""
     is_keyword = isinstance(default.place, str)
     values: dict[int | str, object] = dict(
-        (function.__kwdefaults__ or {}).items() if is_keyword else enumerate(function.__defaults__ or ())
+        (function.__kwdefaults__ or {}).items()
+        if is_keyword
+        else enumerate(function.__defaults__ or ())
     )
     if default.place not in values or repr(values[default.place]) != repr(default.old):
         return None

@@ -139,7 +139,10 @@ class File:
             site_start, negated_end, number = self._sites[index]
             if end <= -negated_end and (
                 number in self._statements
-                or (edit and _stays_one_operand(_edited(self._text, site_start, -negated_end, [edit])))
+                or (
+                    edit
+                    and _stays_one_operand(_edited(self._text, site_start, -negated_end, [edit]))
+                )
             ):
                 return self.number << FILE_SHIFT | number
         return self.number << FILE_SHIFT

@@ -13,7 +13,14 @@ from functools import cache
 from importlib.util import MAGIC_NUMBER, cache_from_source
 from types import FunctionType
 
-from sabot_agent.outline import FILE_SHIFT, FIRST_SIGNATURE_SITE, Outline, preamble_length, quiet_compiler, read_source
+from sabot_agent.outline import (
+    FILE_SHIFT,
+    FIRST_SIGNATURE_SITE,
+    Outline,
+    preamble_length,
+    quiet_compiler,
+    read_source,
+)
 from sabot_agent.steps import STEP, count_steps_in, position_of
 
 HITS = "_sabot_hits"

@@ -72,7 +72,9 @@ class ShortProtocol:
         }
         # A conftest's hooks apply only below its folder.
         has_local_hooks = any(
-            each.plugin in manager._conftest_plugins for some in self._phases.values() for each in some
+            each.plugin in manager._conftest_plugins
+            for some in self._phases.values()
+            for each in some
         )
         self.is_possible = not (
             has_local_hooks

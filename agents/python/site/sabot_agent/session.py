@@ -140,6 +140,13 @@ class Agent(Plain):
     def pytest_addoption(self, pluginmanager: pytest.PytestPluginManager) -> None:
         self._config = pluginmanager.get_plugin("pytestconfig")
 
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_configure(self, config: pytest.Config) -> None:
+        # Where it finds xdist, even an idle one, pytest-rerunfailures starts a server thread.
+        plugins = config.pluginmanager._name2plugin
+        if "xdist" in plugins and "rerunfailures" in plugins:
+            plugins["idle-xdist"] = plugins.pop("xdist")
+
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_collection(self, session: pytest.Session) -> Generator[None]:
         manager = session.config.pluginmanager

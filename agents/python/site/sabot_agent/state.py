@@ -25,9 +25,18 @@ NAMED = (types.ModuleType, type, types.BuiltinFunctionType)
 INERT = (types.CodeType, types.FrameType, types.TracebackType, weakref.ref, re.Pattern)
 INERT_PACKAGES = frozenset(("_pytest", "pluggy", "_abc", "_frozen_importlib", "sabot_agent"))
 INERT_KEYS = frozenset(
-    ("__warningregistry__", "__builtins__", "__slotnames__", "__loader__", "tearDown_exceptions", STEP)
+    (
+        "__warningregistry__",
+        "__builtins__",
+        "__slotnames__",
+        "__loader__",
+        "tearDown_exceptions",
+        STEP,
+    )
 )
-INERT_IN_SYS = frozenset(("stdout", "stderr", "last_type", "last_value", "last_traceback", "last_exc"))
+INERT_IN_SYS = frozenset(
+    ("stdout", "stderr", "last_type", "last_value", "last_traceback", "last_exc")
+)
 OPAQUE = (itertools.count, io.StringIO, io.BytesIO)
 MOST_OBJECTS = 300_000
 # Past this, a new fork costs less than a look at whether the old one will still do.

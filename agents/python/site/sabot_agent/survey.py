@@ -49,7 +49,14 @@ class Survey:
         self._setup = setup
         self._modules_before = set(sys.modules)
         self._standard_modules: list[str] = []
-        self._private = (setup["folder"], "/dev/null", "/dev/tty", "/dev/pts", "/dev/ptmx", "/proc/")
+        self._private = (
+            setup["folder"],
+            "/dev/null",
+            "/dev/tty",
+            "/dev/pts",
+            "/dev/ptmx",
+            "/proc/",
+        )
         self._probes = Probes(paths, os.path.join(setup["scratch"], "hits"))
         self._sites: set[int] = set()
         self._fixture_sites: dict[str, set[int]] = {}
