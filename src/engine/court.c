@@ -79,6 +79,9 @@ bool court_run(Court *court, Worker *worker, Runner *runner, Trial trial, bool a
     alone = alone || must_run_alone(court->suite, trial.tests);
     double seconds = trial.limits.seconds;
     trial.limits = court->suite->limits;
+    /* The reference would have spent some of its time on the other tests. */
+    if (trial.tests)
+        trial.limits.seconds -= court->suite->seconds - suite_seconds_of(court->suite, trial.tests);
     if (seconds > 0)
         trial.limits.seconds = seconds;
     g_mutex_lock(&court->turnstile);

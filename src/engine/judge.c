@@ -3,6 +3,8 @@
 /* The likely killers of a mutant that runs at load get this share of the whole suite's time. */
 #define LIKELY_SHARE 0.1
 #define LOAD_SECONDS_PER_TEST 0.01
+/* What a trial may take beside its tests. */
+#define FORK_SECONDS 0.1
 
 /* What may be tried in a used process. Its limits decide nothing: they only end the attempt. */
 #define QUICK_TEST_SECONDS 0.008
@@ -68,13 +70,11 @@ static GArray *tests_up_to(const GArray *tests, const Test *killer)
 }
 
 /* Where the killer also fails on its own, one control serves all the mutants that it kills. */
-static bool narrow_to_killer(Case *c, Trial trial, const Test *killer, GArray *evidence)
+static bool narrow_to_killer(Case *c, Trial trial, const Test *killer, double failed_after,
+                             GArray *evidence)
 {
-    double before = 0;
-    for (guint i = 0; i + 1 < evidence->len; i++)
-        before +=
-            ((Test *)c->bench->suite->tests->pdata[g_array_index(evidence, guint, i)])->seconds;
-    if (!killer->key || 2 * before < killer->seconds)
+    double before = suite_seconds_of(c->bench->suite, evidence) - killer->seconds;
+    if (!killer->key || 2 * before < MAX(killer->seconds, failed_after - before - FORK_SECONDS))
         return true;
     g_autoptr(GArray) alone = only(killer);
     g_auto(Outcome) outcome = {0};
@@ -114,7 +114,7 @@ static bool confirm(Case *c, Runner *runner, Trial trial, const Outcome *outcome
     trial.tests = evidence;
     trial.wants_state = false;
     if (has_failed && evidence && evidence->len > 1 &&
-        !narrow_to_killer(c, trial, killer, evidence))
+        !narrow_to_killer(c, trial, killer, outcome->used.seconds, evidence))
         return false;
 
     g_auto(Outcome) again = {.result = RESULT_FAILED};

@@ -163,6 +163,14 @@ void suite_learn(Suite *suite, const Outcome *forward, const Outcome *backward)
     }
 }
 
+double suite_seconds_of(const Suite *suite, const GArray *tests)
+{
+    double seconds = 0;
+    for (guint i = 0; i < tests->len; i++)
+        seconds += ((const Test *)suite->tests->pdata[g_array_index(tests, guint, i)])->seconds;
+    return seconds;
+}
+
 GStrv suite_left_out(const Suite *suite, GHashTable *more)
 {
     g_autoptr(GStrvBuilder) keys = g_strv_builder_new();

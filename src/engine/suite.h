@@ -48,6 +48,9 @@ void suite_add_tests(Suite *suite, const Outcome *survey);
 /* Learns coverage and budgets from a survey in the tests' own order, and from one in reverse. */
 void suite_learn(Suite *suite, const Outcome *forward, const Outcome *backward);
 
+/* What the tests with these indexes took in the baseline. */
+double suite_seconds_of(const Suite *suite, const GArray *tests);
+
 /* The keys of the tests that are left out, and of those in the set `more`, if given. */
 GStrv suite_left_out(const Suite *suite, GHashTable *more);
 

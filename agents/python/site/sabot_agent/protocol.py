@@ -9,8 +9,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import ExitStack
+from functools import cache
+from types import FunctionType
 from typing import Any
 
+import _pytest.fixtures
+import _pytest.python
 import pluggy
 import pytest
 from _pytest.logging import catching_logs
@@ -54,6 +58,33 @@ def may_go_short(item: pytest.Item) -> bool:
     )
 
 
+def remember_pytests_answers() -> None:
+    """For each test, pytest reads the signatures of its own functions and finds a package again."""
+    read_names, names = _pytest.fixtures.getfuncargnames, {}  # type: ignore[attr-defined]
+
+    def argument_names(function: Any, **options: Any) -> tuple[str, ...]:
+        if type(function) is not FunctionType or _package(function) != "_pytest" or vars(function):
+            return read_names(function, **options)
+        if function.__code__ not in names:
+            names[function.__code__] = read_names(function, **options)
+        return names[function.__code__]
+
+    vars(_pytest.fixtures)["getfuncargnames"] = argument_names
+    if hasattr(_pytest.python, "importtestmodule"):
+        vars(_pytest.python)["importtestmodule"] = cache(_pytest.python.importtestmodule)
+
+
+def _plain_parameters(item: Any) -> dict[str, object]:
+    """pytest makes a fixture of each, which only hands the value back."""
+    parameters = item.callspec.params if hasattr(item, "callspec") else {}
+    return {
+        name: value
+        for name, value in parameters.items()
+        for fixture in item._fixtureinfo.name2fixturedefs.get(name, ())[-1:]
+        if getattr(fixture.func, "__name__", "") == "get_direct_param_fixture_func" and fixture.scope == "function"
+    }
+
+
 class ShortProtocol:
     def __init__(self, config: pytest.Config) -> None:
         manager = config.pluginmanager
@@ -62,6 +93,7 @@ class ShortProtocol:
         self._capture: Any = manager.get_plugin("capturemanager")
         self._logging: Any = manager.get_plugin("logging-plugin")
         self._capturing: ExitStack | None = None
+        self._sees_to_parameters = not foreign_implementations(hook.pytest_fixture_setup)
         self._phases = {
             phase: [
                 each
@@ -105,6 +137,8 @@ class ShortProtocol:
 
     def run(self, item: Any, following: pytest.Item | None) -> None:
         self._capturing = self._capturing or self._begin_capture()
+        if self._sees_to_parameters:
+            item.funcargs.update(_plain_parameters(item))
         if self._phase(item, "setup", {"item": item}):
             self._phase(item, "call", {"item": item})
         self._phase(item, "teardown", {"item": item, "nextitem": following})

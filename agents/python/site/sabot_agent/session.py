@@ -23,7 +23,7 @@ import pytest
 
 from sabot_agent.channel import Channel, Message
 from sabot_agent.live import LiveCode, Swap
-from sabot_agent.protocol import ShortProtocol, is_replaced
+from sabot_agent.protocol import ShortProtocol, is_replaced, remember_pytests_answers
 from sabot_agent.state import State
 from sabot_agent.steps import allow_any_steps
 from sabot_agent.survey import Survey
@@ -221,6 +221,7 @@ def main() -> NoReturn:
     leave_environment()
     agent = Agent()
     agent.watch_imports()
+    remember_pytests_answers()
     sys.argv[0] = os.path.join(os.path.dirname(pytest.__file__), "__main__.py")
     try:
         status = int(pytest.main([*QUIET_ARGUMENTS, *sys.argv[1:]], [agent]))

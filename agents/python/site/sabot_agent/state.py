@@ -152,14 +152,9 @@ class State:
         self._digest += crc32(text.encode(errors="backslashreplace"))
 
     def digest(self) -> int:
-        for chunk, before in self._chunks:
-            if not _are_same(before, now := get_referents(*chunk)):
-                so_far = self._digest
-                for holder in chunk:
-                    self._note_change(holder)
-                # Only what is inert has changed, which need not be looked into again.
-                if self._digest == so_far:
-                    before[:] = now
+        for chunk, before in list(self._chunks):
+            if not _are_same(before, get_referents(*chunk)):
+                self._note_changes(chunk, before)
         for value, fingerprint in self._opaque:
             if _fingerprint(value) != fingerprint:
                 self.note(value)
@@ -179,9 +174,20 @@ class State:
         except Exception:
             return False
 
-    def _note_change(self, holder: Any) -> None:
-        if _are_same(self._referents[id(holder)], get_referents(holder)):
+    def _note_changes(self, chunk: list[object], before: list[object]) -> None:
+        so_far = self._digest
+        changed = [h for h in chunk if not _are_same(self._referents[id(h)], get_referents(h))]
+        for holder in changed:
+            self._note_change(holder)
+        if self._digest != so_far:
             return
+        # Only what is inert has changed. It will again, and need not take the others with it.
+        if len(changed) < len(chunk):
+            chunk[:] = [holder for holder in chunk if not any(holder is each for each in changed)]
+            self._chunks.append((changed, get_referents(*changed)))
+        before[:] = get_referents(*chunk)
+
+    def _note_change(self, holder: Any) -> None:
         before = self._copies.get(id(holder))
         if before is None:
             self.note([type(holder), *_parts(holder)])
