@@ -7,7 +7,7 @@ project_files: [pyproject.toml, setup.py, setup.cfg, pytest.ini, .pytest.ini, py
 encoding_declaration: '\A(?:[ \t\f]*(?:#.*)?\r?\n)??[ \t\f]*#.*?coding[:=][ \t]*([-\w.]+)'
 
 tests:
-  - "**/{test,tests,unit_tests,integration_tests}"
+  - "**/{test,tests,*_tests,*-tests}"
   - "testing"
   - "**/{test_*,*_test,*_tests,test,tests,conftest}.py"
 not_sources:

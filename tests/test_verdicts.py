@@ -1,4 +1,4 @@
-"""Each fixture's verdicts equal those that tests/oracle.py found by hand."""
+"""Each fixture's verdicts equal those that tests/oracle.py found the slow way."""
 
 import os
 import subprocess
@@ -13,7 +13,7 @@ def statuses(mutants):
     return {each["status"] for each in mutants}
 
 
-@pytest.mark.parametrize("fixture", ["selection", "warm", "shapes"])
+@pytest.mark.parametrize("fixture", ["selection", "warm", "shapes", "loading"])
 def test_fast_runner(project, fixture):
     before = project.copy(fixture).files()
     log = project.sabot("run").stderr
@@ -23,7 +23,7 @@ def test_fast_runner(project, fixture):
     assert project.files() == before
 
 
-@pytest.mark.parametrize("fixture", ["selection", "warm", "shapes"])
+@pytest.mark.parametrize("fixture", ["selection", "warm", "shapes", "loading"])
 def test_oldest_pytest(project, fixture):
     project.copy(fixture).activate("oldest").sabot("run")
     assert project.verdicts() == expected(fixture)
@@ -110,6 +110,12 @@ def test_shared_resources_and_flaky_tests(project, runner):
 def test_a_test_that_probes_would_fail(project):
     assert "test_bytecode" in project.copy("sensitive").sabot("run").stderr
     assert project.verdicts() == expected("sensitive")
+    assert {each["runner"] for each in project.mutants_in("plain")} == {"pytest"}
+
+
+def test_a_test_that_any_agent_would_fail(project):
+    assert "test_no_agent" in project.copy("wary").sabot("run").stderr
+    assert project.verdicts() == expected("wary")
     assert {each["runner"] for each in project.mutants_in("plain")} == {"pytest"}
 
 

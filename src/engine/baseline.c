@@ -181,7 +181,7 @@ static bool examine_backward(Baseline *baseline, GHashTable *suspects, GError **
     g_autoptr(GHashTable) brittle = failures(suite, &harmless);
     g_autoptr(GPtrArray) tests = all_tests(suite);
     FOR_EACH (Test, test, tests) {
-        if (!g_hash_table_contains(again, test) || test->left_out || test->needs_reference)
+        if (!g_hash_table_contains(again, test) || test->left_out || test->is_opaque)
             continue;
         if (!g_hash_table_remove(suspects, test))
             mark_flaky(test);
@@ -199,6 +199,20 @@ static bool examine_backward(Baseline *baseline, GHashTable *suspects, GError **
     return true;
 }
 
+/* Most tests that fail in a survey mind only its probes. If one minds the agent, all are left to
+ * the reference. */
+static bool examine_opaque(Baseline *baseline, GError **error)
+{
+    g_auto(GStrv) left_out = suite_left_out(baseline->suite, NULL);
+    g_auto(Outcome) outcome = {0};
+    Trial trial = {.left_out = left_out, .limits.seconds = baseline->time_limit};
+    if (!worker_run(baseline->first, baseline->first->fast, &trial, &outcome, error))
+        return false;
+    FOR_EACH (Test, test, baseline->suite->tests)
+        test->needs_reference = test->is_opaque && outcome.result != RESULT_PASSED;
+    return true;
+}
+
 /* Takes those out of `suspects` that fail only under the fast runner. */
 static bool examine_forward(Baseline *baseline, GHashTable *suspects, GError **error)
 {
@@ -206,16 +220,19 @@ static bool examine_forward(Baseline *baseline, GHashTable *suspects, GError **e
     if (!repeat(baseline, PASS_FORWARD, false, &always, &baseline->forward, error))
         return false;
     g_autoptr(GPtrArray) tests = all_tests(baseline->suite);
+    bool has_opaque = false;
     FOR_EACH (Test, test, tests) {
         if (!g_hash_table_contains(always, test) || test->left_out)
             continue;
         g_hash_table_remove(suspects, test);
-        if (baseline->first->fast)
-            test->needs_reference = true;
-        else
+        if (!baseline->first->fast)
             mark_flaky(test);
+        else if (test->key)
+            test->is_opaque = has_opaque = true;
+        else
+            test->needs_reference = true;
     }
-    return true;
+    return !has_opaque || examine_opaque(baseline, error);
 }
 
 static bool examine(Baseline *baseline, GError **error)
@@ -237,7 +254,7 @@ static bool examine(Baseline *baseline, GError **error)
     /* What is left has failed only while the other pass was running. */
     g_autoptr(GPtrArray) tests = all_tests(suite);
     FOR_EACH (Test, test, tests) {
-        if (test->needs_reference ||
+        if (test->is_opaque ||
             !(g_hash_table_contains(forward, test) || g_hash_table_contains(backward, test)))
             continue;
         test->is_exclusive = test->is_chancy = true;

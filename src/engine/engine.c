@@ -48,6 +48,11 @@ static bool is_exclusive(const Test *test)
     return test->is_exclusive;
 }
 
+static bool is_opaque(const Test *test)
+{
+    return test->is_opaque && !test->needs_reference;
+}
+
 static bool needs_reference(const Test *test)
 {
     return test->needs_reference;
@@ -78,6 +83,8 @@ static void describe(const Engine *engine)
     if (engine->workers->len > 1 && !suite->unnamed.is_exclusive)
         report_trait(engine, is_exclusive, EVENT_NOTE,
                      "run one at a time, for a shared file, port or server");
+    report_trait(engine, is_opaque, EVENT_NOTE,
+                 "passed only without coverage, so run for each mutant");
     report_trait(engine, needs_reference, EVENT_WARNING,
                  "passed only without sabot's agent, so the test command runs for each survivor");
 }

@@ -109,6 +109,11 @@ static Finding note_wavering(Case *c, const Runner *runner, Test *killer)
 static bool confirm(Case *c, Runner *runner, Trial trial, const Outcome *outcome, Finding *finding)
 {
     Test *killer = suite_find(c->bench->suite, outcome->key);
+    /* What minds probes may mind a step counter too, which the control would not have. */
+    if (killer->is_opaque && runner != c->worker->reference) {
+        *finding = FINDING_UNCLEAR;
+        return true;
+    }
     bool has_failed = outcome->result == RESULT_FAILED;
     g_autoptr(GArray) evidence = trial.tests ? tests_up_to(trial.tests, killer) : NULL;
     trial.tests = evidence;
@@ -223,7 +228,7 @@ static Effort greatest_budget(const Suite *suite, const GArray *tests)
 static bool is_quick_and_steady(const Test *test)
 {
     return test->is_plain && test->seconds < QUICK_TEST_SECONDS && !test->is_chancy &&
-           !test->spawns;
+           !test->spawns && !test->is_opaque;
 }
 
 static Trial quick_trial(const Case *c, const GArray *tests, Reuse reuse)

@@ -159,6 +159,8 @@ void suite_learn(Suite *suite, const Outcome *forward, const Outcome *backward)
     suite->plan.load_budget = budget_for(suite->unnamed.effort);
     FOR_EACH (const Test, test, suite->tests) {
         PlannedTest planned = {test->key, budget_for(test->effort), test->is_plain};
+        if (test->is_opaque)
+            planned.budget = (Effort){G_MAXINT64, 0};
         g_array_append_val(suite->plan.tests, planned);
     }
 }
@@ -202,7 +204,8 @@ Reach suite_reach(Suite *suite, const GArray *sites, const Mutant *mutant)
         add_site(suite, SITE_OF_READING(mutant->edits[i].source), &reach, is_reached);
     g_autoptr(GArray) tests = g_array_new(FALSE, FALSE, sizeof(guint));
     for (guint index = 0; index < suite->tests->len; index++) {
-        if (is_reached[index])
+        if (is_reached[index] ||
+            (sites && mutant && ((Test *)suite->tests->pdata[index])->is_opaque))
             g_array_append_val(tests, index);
     }
     HOLD(&suite->lock);

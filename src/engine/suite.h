@@ -14,6 +14,7 @@ typedef struct {
     double seconds;
     Effort effort;
     bool spawns, shares, is_plain;
+    bool is_opaque;       /* it fails in a survey, so it may run any code */
     bool needs_reference; /* it fails under the fast runner, and passes under the reference */
     /* These may also be found out while mutants run. */
     const char *_Atomic left_out; /* why it kills nothing, or NULL */
@@ -60,5 +61,6 @@ typedef struct {
     bool is_unsteady; /* who runs it depends on the order: it fills a cache, say */
 } Reach;
 
-/* Who runs any of `sites` or, if `mutant` is given, reads one of its files. */
+/* Who runs any of `sites` or, if `mutant` is given, reads one of its files. With both, also who
+ * may do so unseen. */
 Reach suite_reach(Suite *suite, const GArray *sites, const Mutant *mutant);

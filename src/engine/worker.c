@@ -66,12 +66,12 @@ static bool edit(Workspace *workspace, const Source *source, GBytes *taken, GErr
 static bool run_and_restore(Worker *worker, Runner *runner, const Trial *trial, Outcome *outcome,
                             GError **error)
 {
-    Leftovers leftovers;
+    guint changes;
     outcome_clear(outcome);
     if (!runner->type->run(runner, trial, outcome, error) ||
-        !workspace_restore(worker->setting.workspace, &leftovers, error))
+        !workspace_restore(worker->setting.workspace, &changes, error))
         return false;
-    outcome->state += (guint64)leftovers.project << 32;
+    outcome->state += (guint64)changes << 32;
     return true;
 }
 

@@ -218,6 +218,8 @@ static bool follow(Zygote *zygote, json_t *request, const Trial *trial, Outcome 
 
 bool agent_run(Zygote *zygote, const Trial *trial, Outcome *outcome, GError **error)
 {
+    if (!workspace_use_layer(zygote->setting->workspace, zygote->layer, error))
+        return false;
     if (zygote->lingering) {
         bool is_dismissed = trial->reuse == REUSE_NEVER;
         if (!follow(zygote, is_dismissed ? json_pack("{ss}", "op", "leave") : pack_trial(trial),

@@ -9,6 +9,7 @@ typedef struct {
     Channel channel;
     const Process *process;
     const Setting *setting;
+    Layer layer;
     pid_t lingering; /* the child that has stayed after its trial, or 0 */
     bool is_lost;    /* the agent has to be started again */
 } Zygote;

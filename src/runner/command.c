@@ -219,7 +219,8 @@ static bool test(Command *command, const Trial *trial, Outcome *outcome, GError 
 static bool command_run(Runner *runner, const Trial *trial, Outcome *outcome, GError **error)
 {
     Command *command = (Command *)runner;
-    return check_syntax(command, trial->mutant, outcome, error) &&
+    return workspace_use_layer(command->workspace, (Layer){0}, error) &&
+           check_syntax(command, trial->mutant, outcome, error) &&
            run_option(command, OPTION_RESET_COMMAND, trial->limits, RESULT_LOST, outcome, error) &&
            build(command, trial, outcome, error) && test(command, trial, outcome, error);
 }

@@ -33,6 +33,11 @@ static void pytest_free(Runner *runner)
     g_free(runner);
 }
 
+static Zygote new_zygote(Pytest *pytest, Layer old)
+{
+    return (Zygote){.process = &pytest->process, .setting = pytest->base.setting, .layer = old};
+}
+
 static bool launch(Pytest *pytest, GError **error)
 {
     Workspace *workspace = pytest->base.setting->workspace;
@@ -44,10 +49,11 @@ static bool launch(Pytest *pytest, GError **error)
     python_env_add_arguments(workspace, command, builder);
     g_auto(GStrv) argv = g_strv_builder_end(builder);
     g_auto(GStrv) env = python_env_with_agent(workspace, command);
-    pytest->fresh = pytest->loaded =
-        (Zygote){.process = &pytest->process, .setting = pytest->base.setting};
+    pytest->fresh = new_zygote(pytest, pytest->fresh.layer);
+    pytest->loaded = new_zygote(pytest, pytest->loaded.layer);
     int channels[2] = {-1, -1};
-    bool started = channel_open(&pytest->fresh.channel, &channels[0], error) &&
+    bool started = workspace_use_layer(workspace, (Layer){0}, error) &&
+                   channel_open(&pytest->fresh.channel, &channels[0], error) &&
                    channel_open(&pytest->loaded.channel, &channels[1], error) &&
                    workspace_start(workspace, &pytest->process, argv, env, channels, error);
     for (size_t i = 0; i < G_N_ELEMENTS(channels) && channels[i] >= 0; i++)
@@ -55,17 +61,17 @@ static bool launch(Pytest *pytest, GError **error)
     return started;
 }
 
-/* Sets `obstacle` if the zygote on `channel` is not fit to be forked. */
-static bool await_zygote(Pytest *pytest, Channel *channel, const char **obstacle, GError **error)
+/* Sets `obstacle` if the zygote is not fit to be forked. */
+static bool await_zygote(Pytest *pytest, Zygote *zygote, const char **obstacle, GError **error)
 {
     g_autoptr(json_t) ready = NULL;
-    Leftovers leftovers;
-    if (!channel_ask(channel, &pytest->process, NULL, &ready, error) ||
-        !workspace_restore(pytest->base.setting->workspace, &leftovers, error))
+    bool is_whole;
+    if (!channel_ask(&zygote->channel, &pytest->process, NULL, &ready, error) ||
+        !workspace_set_aside(pytest->base.setting->workspace, &zygote->layer, &is_whole, error))
         return false;
     *obstacle = ready ? g_intern_string(json_text_at(ready, "obstacle")) : "fails";
-    if (!*obstacle && (leftovers.project || leftovers.temporary))
-        *obstacle = "writes files";
+    if (!*obstacle && !is_whole)
+        *obstacle = "changes the project's files";
     return true;
 }
 
@@ -82,7 +88,7 @@ static bool start(Pytest *pytest, GError **error)
     if (!launch(pytest, error))
         return false;
     channel_send(&pytest->fresh.channel, agent_setup(pytest->base.setting));
-    if (!await_zygote(pytest, &pytest->fresh.channel, &obstacle, error))
+    if (!await_zygote(pytest, &pytest->fresh, &obstacle, error))
         return false;
     if (obstacle) {
         set_handicap(pytest, "starting pytest with sabot's agent", obstacle,
@@ -104,9 +110,10 @@ static bool load(Pytest *pytest, GError **error)
         return false;
     if (pytest->base.handicap)
         return true;
-    if (!channel_ask(&pytest->fresh.channel, &pytest->process, json_pack("{ss}", "op", "load"),
+    if (!workspace_use_layer(pytest->base.setting->workspace, pytest->fresh.layer, error) ||
+        !channel_ask(&pytest->fresh.channel, &pytest->process, json_pack("{ss}", "op", "load"),
                      &started, error) ||
-        !await_zygote(pytest, &pytest->loaded.channel, &obstacle, error))
+        !await_zygote(pytest, &pytest->loaded, &obstacle, error))
         return false;
     pytest->has_loaded = !obstacle;
     if (!obstacle)

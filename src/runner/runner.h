@@ -9,7 +9,7 @@
 /* Work done, in measures that do not depend on how busy the machine is. */
 typedef struct {
     gint64 steps;
-    double cpu;
+    double cpu; /* as a budget, 0 is none */
 } Effort;
 
 typedef struct {

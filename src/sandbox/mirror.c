@@ -12,6 +12,7 @@ typedef struct {
     mode_t mode;
     off_t size;
     struct timespec modified, changed;
+    const char *layer; /* that it came from; NULL for the origin */
 } Stamp;
 
 struct Mirror {
@@ -19,14 +20,25 @@ struct Mirror {
     GHashTable *stamps; /* by relative path: how each entry looked when it was right */
     Watch *watch;
     bool is_dirty;
+    const char *layer; /* interned */
 };
+
+/* One walk that puts the folder in order. */
+typedef struct {
+    Mirror *mirror;
+    const char *new_layer; /* takes in what the origin lacks; NULL to discard that */
+    guint changes;
+} Mending;
 
 Mirror *mirror_new(const char *origin, const char *folder)
 {
     Mirror *mirror = g_new(Mirror, 1);
-    *mirror = (Mirror){g_strdup(origin), g_strdup(folder),
+    *mirror = (Mirror){g_strdup(origin),
+                       g_strdup(folder),
                        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
-                       watch_new(WATCH_CHANGES), true};
+                       watch_new(WATCH_CHANGES),
+                       true,
+                       NULL};
     return mirror;
 }
 
@@ -39,12 +51,12 @@ void mirror_free(Mirror *mirror)
     g_free(mirror);
 }
 
-static void remember(Mirror *mirror, const char *path, const char *absolute)
+static void remember(Mirror *mirror, const char *path, const char *absolute, const char *layer)
 {
     struct stat status;
     if (lstat(absolute, &status) != 0)
         return;
-    Stamp stamp = {status.st_mode, status.st_size, status.st_mtim, status.st_ctim};
+    Stamp stamp = {status.st_mode, status.st_size, status.st_mtim, status.st_ctim, layer};
     g_hash_table_insert(mirror->stamps, g_strdup(path), g_memdup2(&stamp, sizeof stamp));
     if (S_ISDIR(status.st_mode))
         watch_add(mirror->watch, absolute, 0);
@@ -86,50 +98,75 @@ static bool discard(const char *absolute)
     return tree_remove(absolute);
 }
 
-static bool mend(Mirror *mirror, const char *path, guint *changes, GError **error);
+static bool mend(Mending *mending, const char *path, const char *layer, GError **error);
 
-static bool mend_folder(Mirror *mirror, const char *path, guint *changes, GError **error)
+static bool take_out_if_foreign(Mending *mending, const char *path, GError **error)
 {
-    g_autofree char *folder = path_join(mirror->folder, path);
-    g_autofree char *origin = path_join(mirror->origin, path);
-    g_auto(GStrv) present = folder_list(folder);
-    g_auto(GStrv) wanted = folder_list(origin);
-    FOR_EACH_STRING (name, present) {
-        g_autofree char *child = path_join(path, name);
-        g_autofree char *absolute = path_join(folder, name);
-        if (g_hash_table_contains(mirror->stamps, child) || same(name, BYTECODE_CACHE))
-            continue;
-        *changes += hash_change(child, absolute);
-        if (!discard(absolute))
-            return fail_errno(error, "cannot remove %s", absolute);
+    const Mirror *mirror = mending->mirror;
+    const Stamp *stamp = g_hash_table_lookup(mirror->stamps, path);
+    if (stamp && (!stamp->layer || stamp->layer == mirror->layer))
+        return true;
+    g_autofree char *absolute = path_join(mirror->folder, path);
+    if (mending->new_layer) {
+        g_autofree char *kept = path_join(mending->new_layer, path);
+        g_autofree char *folder = g_path_get_dirname(kept);
+        if (!folder_make(folder, error) || !copy_tree(absolute, kept, error))
+            return false;
+    } else {
+        mending->changes += hash_change(path, absolute);
     }
-    FOR_EACH_STRING (name, wanted) {
+    return discard(absolute) || fail_errno(error, "cannot remove %s", absolute);
+}
+
+/* Mends what `layer`, or the origin, has in this folder. */
+static bool mend_entries(Mending *mending, const char *path, const char *layer, GError **error)
+{
+    const Mirror *mirror = mending->mirror;
+    g_autofree char *folder = path_join(layer ? layer : mirror->origin, path);
+    g_auto(GStrv) names = folder_list(folder);
+    FOR_EACH_STRING (name, names) {
         g_autofree char *child = path_join(path, name);
-        if (!same(name, BYTECODE_CACHE) && !mend(mirror, child, changes, error))
+        if (!same(name, BYTECODE_CACHE) && !(layer && path_has(mirror->origin, child)) &&
+            !mend(mending, child, layer, error))
             return false;
     }
     return true;
 }
 
-static bool mend(Mirror *mirror, const char *path, guint *changes, GError **error)
+static bool mend_folder(Mending *mending, const char *path, GError **error)
 {
+    const Mirror *mirror = mending->mirror;
+    g_autofree char *folder = path_join(mirror->folder, path);
+    g_auto(GStrv) present = folder_list(folder);
+    FOR_EACH_STRING (name, present) {
+        g_autofree char *child = path_join(path, name);
+        if (!same(name, BYTECODE_CACHE) && !take_out_if_foreign(mending, child, error))
+            return false;
+    }
+    return mend_entries(mending, path, NULL, error) &&
+           (!mirror->layer || mend_entries(mending, path, mirror->layer, error));
+}
+
+static bool mend(Mending *mending, const char *path, const char *layer, GError **error)
+{
+    Mirror *mirror = mending->mirror;
     g_autofree char *absolute = path_join(mirror->folder, path);
     struct stat status;
     if (lstat(absolute, &status) != 0 ||
         !is_intact(g_hash_table_lookup(mirror->stamps, path), &status)) {
-        g_autofree char *origin = path_join(mirror->origin, path);
-        *changes += hash_change(path, absolute);
+        g_autofree char *origin = path_join(layer ? layer : mirror->origin, path);
+        mending->changes += hash_change(path, absolute);
         discard(absolute);
         if (!copy_entry(origin, absolute, error))
             return false;
-        remember(mirror, path, absolute);
+        remember(mirror, path, absolute, layer);
         if (lstat(absolute, &status) != 0)
             return fail_errno(error, "cannot restore %s", absolute);
     } else if (S_ISDIR(status.st_mode)) {
         /* It may be a new folder under the old name. */
         watch_add(mirror->watch, absolute, 0);
     }
-    return !S_ISDIR(status.st_mode) || mend_folder(mirror, path, changes, error);
+    return !S_ISDIR(status.st_mode) || mend_folder(mending, path, error);
 }
 
 static bool mirror_is_dirty(Mirror *mirror)
@@ -138,21 +175,31 @@ static bool mirror_is_dirty(Mirror *mirror)
     return mirror->is_dirty;
 }
 
-bool mirror_restore(Mirror *mirror, guint *changes, GError **error)
+bool mirror_restore(Mirror *mirror, const char *new_layer, guint *changes, GError **error)
 {
-    if (!mirror_is_dirty(mirror))
-        return true;
-    if (!mend(mirror, "", changes, error))
-        return false;
-    watch_take(mirror->watch, NULL);
-    mirror->is_dirty = false;
+    Mending mending = {mirror, new_layer, 0};
+    if (new_layer)
+        mirror_use_layer(mirror, NULL);
+    if (mirror_is_dirty(mirror)) {
+        if (!mend(&mending, "", NULL, error))
+            return false;
+        watch_take(mirror->watch, NULL);
+        mirror->is_dirty = false;
+    }
+    *changes = mending.changes;
     return true;
+}
+
+void mirror_use_layer(Mirror *mirror, const char *layer)
+{
+    mirror->is_dirty |= !same(layer, mirror->layer);
+    mirror->layer = g_intern_string(layer);
 }
 
 static void remember_tree(Mirror *mirror, const char *path)
 {
     g_autofree char *absolute = path_join(mirror->folder, path);
-    remember(mirror, path, absolute);
+    remember(mirror, path, absolute, NULL);
     g_auto(GStrv) names =
         g_file_test(absolute, G_FILE_TEST_IS_SYMLINK) ? NULL : folder_list(absolute);
     FOR_EACH_STRING (name, names) {
@@ -201,7 +248,7 @@ bool mirror_write(Mirror *mirror, const char *path, GBytes *bytes, gint64 time, 
     bool written = overwrite(absolute, bytes, stamp, error);
     if (is_protected)
         chmod(absolute, original.st_mode);
-    remember(mirror, path, absolute);
+    remember(mirror, path, absolute, NULL);
     watch_take(mirror->watch, NULL);
     return written;
 }

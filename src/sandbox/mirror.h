@@ -10,8 +10,12 @@ typedef struct Mirror Mirror;
 Mirror *mirror_new(const char *origin, const char *folder);
 void mirror_free(Mirror *mirror);
 
-/* Adds to `changes` a hash of each difference that it mends. */
-bool mirror_restore(Mirror *mirror, guint *changes, GError **error);
+/* Sets `changes` to a hash of the differences that it mends. Given the name of a `new_layer`, it
+ * moves there what the origin lacks, and does not count that. */
+bool mirror_restore(Mirror *mirror, const char *new_layer, guint *changes, GError **error);
+
+/* From the next mirror_restore() on, the folder also holds the files of `layer`; NULL for none. */
+void mirror_use_layer(Mirror *mirror, const char *layer);
 
 /* Takes `origin`, a copy of the folder as it is now, for its origin. */
 void mirror_adopt(Mirror *mirror, const char *origin);

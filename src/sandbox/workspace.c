@@ -81,7 +81,7 @@ static bool populate(Workspace *workspace, GError **error)
         return fail_errno(error, "cannot write %s", log);
     workspace->tree = mirror_new(workspace->sandbox->master, tree);
     workspace->empty_temporary = mirror_new(empty, workspace->temporary);
-    return workspace_restore(workspace, &(Leftovers){0}, error);
+    return workspace_restore(workspace, NULL, error);
 }
 
 Workspace *workspace_new(const Sandbox *sandbox, guint number, GError **error)
@@ -131,11 +131,11 @@ bool workspace_edit(Workspace *workspace, const Source *source, GBytes *bytes, G
     return mirror_write(workspace->tree, path, bytes, workspace->last_stamp, error);
 }
 
-bool workspace_restore(Workspace *workspace, Leftovers *leftovers, GError **error)
+bool workspace_restore(Workspace *workspace, guint *changes, GError **error)
 {
-    *leftovers = (Leftovers){0};
-    if (!mirror_restore(workspace->tree, &leftovers->project, error) ||
-        !mirror_restore(workspace->empty_temporary, &leftovers->temporary, error))
+    guint ignored;
+    if (!mirror_restore(workspace->tree, NULL, changes ? changes : &ignored, error) ||
+        !mirror_restore(workspace->empty_temporary, NULL, &ignored, error))
         return false;
     while (workspace->edited->len) {
         const Source *source =
@@ -145,6 +145,37 @@ bool workspace_restore(Workspace *workspace, Leftovers *leftovers, GError **erro
             return false;
     }
     return true;
+}
+
+static bool set_aside(Workspace *workspace, Mirror *mirror, const char **layer, guint *changes,
+                      GError **error)
+{
+    g_autofree char *folder =
+        g_strdup_printf("%s/layer-%u", workspace->folder, ++workspace->layer_count);
+    if (*layer)
+        tree_remove(*layer);
+    bool restored = mirror_restore(mirror, folder, changes, error);
+    *layer = g_file_test(folder, G_FILE_TEST_EXISTS) ? g_intern_string(folder) : NULL;
+    return restored;
+}
+
+bool workspace_set_aside(Workspace *workspace, Layer *layer, bool *is_whole, GError **error)
+{
+    guint changes = 0;
+    bool restored =
+        set_aside(workspace, workspace->empty_temporary, &layer->temporary, &changes, error) &&
+        set_aside(workspace, workspace->tree, &layer->project, &changes, error);
+    *is_whole = !changes;
+    return restored;
+}
+
+bool workspace_use_layer(Workspace *workspace, Layer layer, GError **error)
+{
+    guint ignored;
+    mirror_use_layer(workspace->tree, layer.project);
+    mirror_use_layer(workspace->empty_temporary, layer.temporary);
+    return mirror_restore(workspace->tree, NULL, &ignored, error) &&
+           mirror_restore(workspace->empty_temporary, NULL, &ignored, error);
 }
 
 static bool keep(Workspace *workspace, GError **error)

@@ -18,6 +18,7 @@ typedef struct {
     Mirror *tree, *empty_temporary;
     GPtrArray *edited; /* of Source */
     gint64 last_stamp;
+    guint layer_count;
 } Workspace;
 
 Workspace *workspace_new(const Sandbox *sandbox, guint number, GError **error);
@@ -31,13 +32,21 @@ char *workspace_translate(const Workspace *workspace, const char *text);
 /* Writes `bytes` over a source, with a time of change that no cache has seen. */
 bool workspace_edit(Workspace *workspace, const Source *source, GBytes *bytes, GError **error);
 
-/* Hashes of what commands had changed; 0 for nothing. */
-typedef struct {
-    guint project, temporary;
-} Leftovers;
+/* Undoes the edits, and all that commands have done. `changes`, if given, gets a hash of what they
+ * did to the project, or 0. */
+bool workspace_restore(Workspace *workspace, guint *changes, GError **error);
 
-/* Undoes the edits, and all that commands have done. */
-bool workspace_restore(Workspace *workspace, Leftovers *leftovers, GError **error);
+/* The files that a process has made, which its forks expect and other processes must not find. */
+typedef struct {
+    const char *project, *temporary; /* interned folders, or NULL */
+} Layer;
+
+/* Restores the workspace, and keeps its new files in `layer`, in place of those that it had.
+ * `is_whole` says that none of the project's own files had changed. */
+bool workspace_set_aside(Workspace *workspace, Layer *layer, bool *is_whole, GError **error);
+
+/* The workspace holds these files too, until another layer is used. */
+bool workspace_use_layer(Workspace *workspace, Layer layer, GError **error);
 
 /* Starts a command in the project's copy. It gets `channels`, if given, as descriptors 3 and 4. */
 bool workspace_start(Workspace *workspace, Process *process, char *const *command, char *const *env,

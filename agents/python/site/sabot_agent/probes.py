@@ -59,7 +59,7 @@ class Prober(Outline):
 
 class Probes:
     def __init__(self, paths: list[str], hits_path: str) -> None:
-        self._connect = f"exec({CONNECT!r}, {{'path': {hits_path!r}}})"
+        self._connect = f"exec({CONNECT!r}, {{'__name__': 'sabot', 'path': {hits_path!r}}})"
         self._site_of_slot: list[int] = []
         self._signature_sites: dict[tuple[str, int], int] = {}
         for number, path in enumerate(paths):

@@ -14,7 +14,6 @@ import random
 import sys
 from collections.abc import Generator
 from contextlib import suppress
-from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import CodeType
 from typing import Any, NoReturn
@@ -22,6 +21,7 @@ from typing import Any, NoReturn
 import pytest
 
 from sabot_agent.channel import Channel, Message
+from sabot_agent.imports import watch_imports
 from sabot_agent.live import LiveCode, Swap
 from sabot_agent.protocol import ShortProtocol, is_replaced, remember_pytests_answers
 from sabot_agent.state import State
@@ -32,7 +32,7 @@ from sabot_agent.zygote import Zygote, fork_obstacle, open_files
 from sabot_pytest import Plain, is_failure, leave_environment
 
 # Nobody reads a trial's output, so nothing is explained, printed or remembered.
-QUIET_ARGUMENTS = ("--assert=plain", "--tb=no", "--no-summary", "--no-header")
+QUIET_ARGUMENTS = ("--tb=no", "--no-summary", "--no-header")
 REPORTING_HOOKS = (
     *("pytest_runtest_logstart", "pytest_runtest_logreport", "pytest_runtest_logfinish"),
     *("pytest_warning_recorded", "pytest_collectreport", "pytest_collection_finish"),
@@ -59,30 +59,11 @@ class Agent(Plain):
         self._state: State | None = None
         self._unswaps: list[Swap] = []
 
-    def watch_imports(self) -> None:
-        get_code = SourceFileLoader.get_code
-        inside = self.setup["root"] + os.sep
+    def mutated_code(self, path: str) -> CodeType | None:
+        patches = self.zygote.patches if self._mutated else ()
+        return next((patch.module_code() for patch in patches if patch.file.path == path), None)
 
-        def get_project_code(loader: SourceFileLoader, name: str) -> CodeType | None:
-            path = loader.path
-            if path.startswith(self.setup["folder"]) or not os.path.isabs(path):
-                path = os.path.realpath(path)
-            if not path.startswith(inside):
-                return get_code(loader, name)
-            self._wait_before_load()
-            for patch in self.zygote.patches if self._mutated else ():
-                if patch.file.path == path:
-                    return patch.module_code()
-            # Each fresh load would compile it again.
-            before, sys.dont_write_bytecode = sys.dont_write_bytecode, False
-            try:
-                return get_code(loader, name)
-            finally:
-                sys.dont_write_bytecode = before
-
-        SourceFileLoader.get_code = get_project_code  # type: ignore[assignment,method-assign]
-
-    def _wait_before_load(self) -> None:
+    def wait_before_load(self) -> None:
         if self._has_forked:
             return
         self._has_forked = True
@@ -154,7 +135,7 @@ class Agent(Plain):
             for name in REPORTING_HOOKS:
                 with suppress(ValueError):
                     getattr(manager.hook, name)._remove_plugin(plugin)
-        self._wait_before_load()
+        self.wait_before_load()
         yield
 
     def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
@@ -220,7 +201,7 @@ class Agent(Plain):
 def main() -> NoReturn:
     leave_environment()
     agent = Agent()
-    agent.watch_imports()
+    watch_imports(agent.setup, agent.wait_before_load, agent.mutated_code)
     remember_pytests_answers()
     sys.argv[0] = os.path.join(os.path.dirname(pytest.__file__), "__main__.py")
     try:
