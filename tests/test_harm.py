@@ -112,6 +112,12 @@ def test_temporary_files_do_not_pile_up(project):
     assert not project.left_out()
 
 
+def test_a_plugin_that_asks_git_is_no_obstacle(project):
+    conftest = "import subprocess; subprocess.run(['git', 'status'], check=True)"
+    project.copy("plain").write({"conftest.py": conftest}).tool("sh", "-c", "git init -q; git add .")
+    assert "Warning" not in project.sabot("run").stderr
+
+
 def test_tests_read_git_history_and_cannot_change_it(project):
     project.copy("plain").write({
         "test_git.py": """

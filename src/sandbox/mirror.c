@@ -77,6 +77,9 @@ static bool is_intact(const Stamp *stamp, const struct stat *status)
 
 static guint hash_change(const char *path, const char *absolute)
 {
+    /* Even `git status` refreshes it. */
+    if (g_str_has_suffix(path, "/.git/index"))
+        return 0;
     g_autofree char *text = NULL;
     gsize length = 0;
     struct stat status = {0};

@@ -45,9 +45,9 @@ LOADING_THRESHOLD = (500_000, 10, 10)
 class Agent(Plain):
     def __init__(self) -> None:
         super().__init__()
-        channel, self._second_channel = Channel(3), Channel(4)
+        channel = Channel(3)
         self.setup = channel.receive()
-        self.zygote = Zygote(channel, self.setup)
+        self.zygote = Zygote(channel, Channel(4), self.setup)
         self.trial: Trial | None = None
         self._has_forked = False
         self._mutated = False
@@ -72,7 +72,7 @@ class Agent(Plain):
         gc.set_threshold(*LOADING_THRESHOLD)
         if request["op"] == "load":
             self.zygote.channel.close()
-            self.zygote.channel = self._second_channel
+            self.zygote.channel = self.zygote.next_channel
             self._files_before, self._random_before = open_files(), random.getstate()
         else:
             self._begin(request)

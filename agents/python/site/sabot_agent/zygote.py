@@ -36,8 +36,9 @@ class Board:
 
 
 class Zygote:
-    def __init__(self, channel: Channel, setup: Message) -> None:
+    def __init__(self, channel: Channel, next_channel: Channel, setup: Message) -> None:
         self.channel = channel
+        self.next_channel = next_channel
         self.paths = [os.path.join(setup["root"], path) for path in setup["files"]]
         self.plan: Message = {"tests": [], "load": None}
         self.live: LiveCode | None = None
@@ -137,6 +138,9 @@ class Zygote:
             if request.get("survey"):
                 remove_probes(self.paths)
             self.channel.send(event="ended", status=status, running=self.running.read())
+        else:
+            # Or the engine would not notice the end of the zygote that has just been forked.
+            self.next_channel.close()
         return False
 
 
