@@ -114,7 +114,9 @@ def test_temporary_files_do_not_pile_up(project):
 
 def test_a_plugin_that_asks_git_is_no_obstacle(project):
     conftest = "import subprocess; subprocess.run(['git', 'status'], check=True)"
-    project.copy("plain").write({"conftest.py": conftest}).tool("sh", "-c", "git init -q; git add .")
+    project.copy("plain").write({"conftest.py": conftest}).tool(
+        "sh", "-c", "git init -q; git add ."
+    )
     assert "Warning" not in project.sabot("run").stderr
 
 

@@ -310,16 +310,16 @@ static bool try_reaching_tests(Case *c, Reach reach, Finding *finding)
 
 /* Any test may notice code that runs at load. A few likely ones load faster than all. A mutant
  * that is switched on late proves nothing, but can point to one. */
-static bool try_likely_tests(Case *c, const GArray *nearest, bool can_switch, Finding *finding)
+static bool try_likely_tests(Case *c, const Placement *placement, Finding *finding)
 {
     Suite *suite = c->bench->suite;
-    g_autoptr(GArray) ranked = g_array_copy((GArray *)nearest);
+    g_autoptr(GArray) ranked = g_array_copy(suite_reach(suite, placement->near_sites, NULL).tests);
     g_autoptr(GArray) likely = g_array_new(FALSE, FALSE, sizeof(guint));
     g_autoptr(GArray) exclusive = g_array_new(FALSE, FALSE, sizeof(guint));
     ranking_sort(c->bench->ranking, c->trial.mutant, ranked);
     const Test *killer = NULL;
     guint tried = 0;
-    if (can_switch && !probe(c, ranked, &killer, &tried))
+    if (placement->method == METHOD_SWITCH && !probe(c, ranked, &killer, &tried))
         return false;
     if (killer)
         g_array_append_val(g_array_set_size(ranked, 0), killer->index);
@@ -376,9 +376,8 @@ static bool try_fast_runner(Case *c, Status *undetected, Finding *finding)
     *undetected = is_reached(own) ? STATUS_SURVIVED : STATUS_UNCOVERED;
     if (reach.is_unsteady)
         c->trial.budget = greatest_budget(suite, reach.tests);
-    bool was_tried =
-        reach.at_load ? try_likely_tests(c, own.tests, placement.method == METHOD_SWITCH, finding)
-                      : try_reaching_tests(c, reach, finding);
+    bool was_tried = reach.at_load ? try_likely_tests(c, &placement, finding)
+                                   : try_reaching_tests(c, reach, finding);
     if (!was_tried || (*finding == FINDING_UNCLEAR && !try_whole_suite(c, runner, finding)))
         return false;
     if (*finding == FINDING_CLEAN && has_reference_tests(suite))

@@ -61,4 +61,5 @@ void placement_clear(Placement *placement)
 {
     g_clear_pointer(&placement->sites, g_array_unref);
     g_clear_pointer(&placement->own_sites, g_array_unref);
+    g_clear_pointer(&placement->near_sites, g_array_unref);
 }

@@ -100,8 +100,9 @@ typedef enum {
 
 typedef struct {
     Method method;
-    GArray *sites;     /* a test that runs none of these cannot notice the mutant */
-    GArray *own_sites; /* where its edits lie */
+    GArray *sites;      /* a test that runs none of these cannot notice the mutant */
+    GArray *own_sites;  /* where its edits lie */
+    GArray *near_sites; /* what its likeliest killers run */
 } Placement;
 
 void placement_clear(Placement *placement);

@@ -4,9 +4,12 @@ from __future__ import annotations
 import __future__
 
 import ast
+import re
 from bisect import bisect_right
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import islice
+from keyword import iskeyword
 from types import CodeType
 from typing import Any, NamedTuple
 
@@ -28,6 +31,8 @@ from sabot_agent.steps import count_steps_in, statements_in
 FUTURE_FLAGS = __future__.annotations.compiler_flag
 # An edit that leaves one of these may have regrouped the expression around it.
 LOOSE = (ast.BoolOp, ast.IfExp, ast.Lambda, ast.Tuple, ast.NamedExpr, ast.Yield, ast.YieldFrom)
+FIRST_WORD = re.compile(rb"\w+")
+MOST_USES = 50
 
 
 class Edit(NamedTuple):
@@ -58,6 +63,8 @@ class Patch:
     replaced: list[tuple[CodeType, CodeType | None]] = field(default_factory=list)
     default: Default | None = None
     module: CodeType | None = None
+    # Where a constant is used, or a decorated function runs: the likeliest killers go there.
+    near_sites: list[int] = field(default_factory=list)
 
     def module_code(self) -> CodeType:
         if not self.replaced:
@@ -78,7 +85,9 @@ class File:
         outline = Outline(self._text)
         outline.walk(ast.parse(self._text.decode()))
         self._sites = sorted((site.start, -site.end, n) for n, site in enumerate(outline.sites))
-        self._statements = {n for n, site in enumerate(outline.sites) if site.is_statement}
+        self._statements = {
+            n: site.start for n, site in enumerate(outline.sites) if site.is_statement
+        }
         self._functions = outline.functions
 
     def patch(self, edits: list[Edit], exact_lines: bool) -> Patch:
@@ -96,10 +105,20 @@ class File:
                 if patch := compile_part(function, edits, own):
                     return patch
         where = [self._site_at(function.start, function.end)] if function else own
-        if function and edits[0].start < function.body_start:
-            # A change to its decorators is most likely noticed by the tests that call it.
-            own = [*own, self._site_at(function.body_start, function.end)]
-        return Patch(self, where, own, edits, module=self.compile_edited(edits))
+        patch = Patch(self, where, own, edits, module=self.compile_edited(edits))
+        if not function:
+            patch.near_sites = self._uses_of_assigned_name(edits[0])
+        elif edits[0].start < function.body_start:
+            patch.near_sites = [self._site_at(function.body_start, function.end)]
+        return patch
+
+    def _uses_of_assigned_name(self, edit: Edit) -> list[int]:
+        site = self._site_at(edit.start, edit.end) & (1 << FILE_SHIFT) - 1
+        name = FIRST_WORD.match(self._text, self._statements.get(site, 0))
+        if not name or iskeyword(name[0].decode()):
+            return []
+        uses = islice(re.finditer(rb"\b%s\b" % name[0], self._text), MOST_USES)
+        return [self._site_at(*use.span()) for use in uses]
 
     def compile_edited(self, edits: list[Edit]) -> CodeType:
         with quiet_compiler():

@@ -81,7 +81,8 @@ def _plain_parameters(item: Any) -> dict[str, object]:
         name: value
         for name, value in parameters.items()
         for fixture in item._fixtureinfo.name2fixturedefs.get(name, ())[-1:]
-        if getattr(fixture.func, "__name__", "") == "get_direct_param_fixture_func" and fixture.scope == "function"
+        if getattr(fixture.func, "__name__", "") == "get_direct_param_fixture_func"
+        and fixture.scope == "function"
     }
 
 

@@ -115,6 +115,7 @@ class Zygote:
             event="placed",
             sites=[site for patch in self.patches for site in patch.sites],
             own_sites=[site for patch in self.patches for site in patch.own_sites],
+            near_sites=[site for p in self.patches for site in (*p.own_sites, *p.near_sites)],
             needs_load=self.swaps is None,
         )
 
