@@ -69,7 +69,7 @@ class Project:
         return json.loads((self.root / ".sabot/runs/latest.json").read_bytes())
 
     def verdicts(self):
-        mutants = self.manifest["mutants"]
+        mutants = (each for each in self.manifest["mutants"] if each["status"] != "ignored")
         return {describe(each): SIDES.get(each["status"], each["status"]) for each in mutants}
 
     def mutants_in(self, definition):

@@ -79,6 +79,7 @@ def test_manifest(project):
         "definition": "is_adult",
         "operator": "comparison-boundary",
         "category": "boundary",
+        "severity": "high",
         "edits": [
             {
                 "file": "age.py",

@@ -48,6 +48,34 @@ GStrv folder_list(const char *folder)
     return (GStrv)g_ptr_array_free(names, FALSE);
 }
 
+bool path_stays_inside(const char *path)
+{
+    g_autofree char *canonical = g_canonicalize_filename(path, "/\n");
+    return path_below("/\n", canonical) != NULL;
+}
+
+bool path_is_yaml(const char *path)
+{
+    return g_str_has_suffix(path, ".yaml") || g_str_has_suffix(path, ".yml");
+}
+
+char *file_read_text(const char *path, const char *name, gint64 limit, GError **error)
+{
+    struct stat status;
+    g_autofree char *text = NULL;
+    gsize length;
+    g_autoptr(GError) cause = NULL;
+    if (stat(path, &status) == 0 && status.st_size > limit)
+        fail(error, FAULT_USAGE, "%s is over the limit of %d MiB", name, (int)(limit / MEBIBYTE));
+    else if (!g_file_get_contents(path, &text, &length, &cause))
+        fail(error, FAULT_USAGE, "%s", cause->message);
+    else if (!g_utf8_validate_len(text, length, NULL))
+        fail(error, FAULT_USAGE, "%s is not UTF-8 text. Save it as that", name);
+    else
+        return g_str_has_prefix(text, "\xef\xbb\xbf") ? g_strdup(text + 3) : g_steal_pointer(&text);
+    return NULL;
+}
+
 bool folder_make(const char *folder, GError **error)
 {
     return g_mkdir_with_parents(folder, 0777) == 0 || fail_errno(error, "cannot make %s", folder);

@@ -19,6 +19,14 @@ GStrv folder_list(const char *folder);
 
 bool folder_make(const char *folder, GError **error);
 
+/* Whether a relative path leads to no place outside the folder that it starts from. */
+bool path_stays_inside(const char *path);
+
+bool path_is_yaml(const char *path);
+
+/* A new string of a UTF-8 file's text, without a byte order mark. `name` is for messages. */
+char *file_read_text(const char *path, const char *name, gint64 limit, GError **error);
+
 /* Writes a scratch file, and makes its folder. */
 bool file_write(const char *path, const char *text, GError **error);
 

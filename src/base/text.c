@@ -32,6 +32,17 @@ const char *text_nearest(const char *word, const char *const *candidates)
     return nearest;
 }
 
+int text_choose(const char *what, const char *word, const char *const *choices, GError **error)
+{
+    for (int i = 0; choices[i]; i++) {
+        if (same(choices[i], word))
+            return i;
+    }
+    fail(error, FAULT_USAGE, "unknown %s '%s'. Did you mean '%s'?", what, word,
+         text_nearest(word, choices));
+    return -1;
+}
+
 char *text_printable(const char *text, gssize length)
 {
     g_autofree char *valid = g_utf8_make_valid(text, length);
@@ -63,6 +74,14 @@ char *text_one_line(const char *text, gssize length, int width)
         g_string_append(out, "...");
     }
     return g_string_free(out, FALSE);
+}
+
+double text_seconds(const char *text)
+{
+    char *unit;
+    double number = g_ascii_strtod(text, &unit);
+    bool is_time = number > 0 && g_regex_match_simple("^ ?(s|m|min|h)?\\z", unit, G_REGEX_RAW, 0);
+    return is_time ? number * (strchr(unit, 'h') ? 3600 : strchr(unit, 'm') ? 60 : 1) : 0;
 }
 
 char *text_duration(double seconds)

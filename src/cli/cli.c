@@ -1,6 +1,7 @@
 #include "cli/cli.h"
 
 #include "base/text.h"
+#include "config/entries.h"
 
 #define SETTING_FLAG "--config."
 
@@ -25,18 +26,7 @@ void invocation_clear(Invocation *invocation)
     g_strfreev(invocation->words);
     g_strfreev(invocation->arguments);
     g_clear_pointer(&invocation->config, config_free);
-    g_clear_pointer(&invocation->overrides, g_ptr_array_unref);
-}
-
-int choose_word(const char *what, const char *word, const char *const *choices, GError **error)
-{
-    for (int i = 0; choices[i]; i++) {
-        if (same(choices[i], word))
-            return i;
-    }
-    fail(error, FAULT_USAGE, "unknown %s '%s'. Did you mean '%s'?", what, word,
-         text_nearest(word, choices));
-    return -1;
+    json_decref(invocation->overrides);
 }
 
 /* G_OPTION_ARG_FILENAME is the one type of text that GLib does not convert by the locale. */
@@ -50,7 +40,9 @@ static GArray *all_entries(Flags *flags, const GOptionEntry *own)
                               .arg = G_OPTION_ARG_FILENAME,
                               .arg_data = &flags->settings[option - options],
                               .description = option->help,
-                              .arg_description = option->type == TYPE_TEXT ? "TEXT" : "N"};
+                              .arg_description = option->type == TYPE_INTEGER ? "N"
+                                                 : option->type == TYPE_LIST  ? "A,B"
+                                                                              : "TEXT"};
         if (option->flag)
             g_array_append_val(entries, entry);
     }
@@ -62,6 +54,16 @@ static GArray *all_entries(Flags *flags, const GOptionEntry *own)
         {"help", 'h', 0, G_OPTION_ARG_NONE, &flags->help, "Show this help", NULL},
     };
     return g_array_append_vals(entries, common, G_N_ELEMENTS(common));
+}
+
+static void add_override(Invocation *invocation, const char *key, const char *text,
+                         const char *origin)
+{
+    const char *texts[] = {key, text, origin, NULL};
+    FOR_EACH_STRING (each, texts)
+        invocation->has_bad_text |= !g_utf8_validate(each, -1, NULL);
+    if (!invocation->has_bad_text)
+        entries_add(invocation->overrides, key, json_string(text), origin);
 }
 
 /* The words that are left for GLib to parse. */
@@ -76,7 +78,11 @@ static GStrv take_setting_flags(Invocation *invocation)
         }
         g_auto(GStrv) parts = g_strsplit(*word, "=", 2);
         const char *value = parts[1] ? parts[1] : word[1] ? *++word : "";
-        table_add(invocation->overrides, parts[0] + strlen(SETTING_FLAG), value, parts[0], NULL);
+        g_autofree char *key = g_strdup(parts[0] + strlen(SETTING_FLAG));
+        /* Flags are often written with dashes. Names that the user has made up stay as they are. */
+        if (!strstr(key, "env.") && !g_str_has_prefix(key, "suite."))
+            g_strdelimit(key, "-", '_');
+        add_override(invocation, key, value, parts[0]);
     }
     return g_strv_builder_end(rest);
 }
@@ -96,7 +102,7 @@ static bool take_arguments(Invocation *invocation, char **words, const GArray *e
         if (may_be_flag && same(word, "--"))
             may_be_flag = false;
         else if (may_be_flag && word[0] == '-')
-            return choose_word("flag", name, (const char *const *)known->pdata, error) >= 0;
+            return text_choose("flag", name, (const char *const *)known->pdata, error) >= 0;
         else
             g_strv_builder_add(arguments, word);
     }
@@ -129,8 +135,15 @@ static bool parse_flags(Invocation *invocation, Flags *flags, const GOptionEntry
 
 bool invocation_override(Invocation *invocation, GError **error)
 {
-    FOR_EACH (char *, row, invocation->overrides) {
-        if (!config_set_text(invocation->config, row[0], row[1], row[2], error))
+    size_t i;
+    const json_t *entry;
+    json_array_foreach (invocation->overrides, i, entry) {
+        const char *key = json_text_at(entry, "key");
+        const char *origin = json_text_at(entry, "origin");
+        bool is_read = g_str_has_prefix(origin, SETTING_FLAG) &&
+                       dialect_has_key(invocation->config->dialect, key);
+        if (!is_read &&
+            !config_set_text(invocation->config, key, json_text_at(entry, "value"), origin, error))
             return false;
     }
     return true;
@@ -139,21 +152,23 @@ bool invocation_override(Invocation *invocation, GError **error)
 bool invocation_parse(Invocation *invocation, const GOptionEntry *own, GError **error)
 {
     g_auto(Flags) flags = {0};
-    invocation->overrides = table_new();
+    invocation->overrides = json_array();
     if (!parse_flags(invocation, &flags, own, error))
         return false;
     for (OptionId id = 0; id < OPTION_COUNT; id++) {
         g_autofree char *origin = g_strconcat("--", options[id].flag, NULL);
         if (flags.settings[id])
-            table_add(invocation->overrides, options[id].key, flags.settings[id], origin, NULL);
+            add_override(invocation, options[id].key, flags.settings[id], origin);
     }
+    if (invocation->has_bad_text)
+        return fail(error, FAULT_USAGE, "a flag is not UTF-8 text");
     int format =
-        flags.format ? choose_word("format", flags.format, format_names, error) : FORMAT_TERSE;
+        flags.format ? text_choose("format", flags.format, format_names, error) : FORMAT_TERSE;
     if (format < 0)
         return false;
     invocation->out =
         (Output){stdout, format, format < FORMAT_MARKDOWN && output_wants_color(stdout)};
-    invocation->config = config_load(flags.config_file, error);
+    invocation->config = config_load(flags.config_file, invocation->overrides, error);
     return invocation->config && invocation_override(invocation, error);
 }
 

@@ -11,7 +11,8 @@ typedef struct {
     bool (*run)(Invocation *invocation, GError **error);
 } Command;
 
-extern const Command run_command, verify_command, show_command, apply_command, init_command;
+extern const Command run_command, verify_command, show_command, apply_command, init_command,
+    find_command, step_command;
 
 struct Invocation {
     const Command *command;
@@ -22,7 +23,8 @@ struct Invocation {
     Progress progress;
     Events events;
     Config *config;
-    GPtrArray *overrides; /* of settings by flags: key, text, origin */
+    json_t *overrides; /* the entries that flags have set */
+    bool has_bad_text;
 };
 
 void invocation_clear(Invocation *invocation);
@@ -36,6 +38,3 @@ bool invocation_override(Invocation *invocation, GError **error);
 
 /* Fails with the command's usage unless it has from `least` to `most` arguments. */
 bool invocation_expect(const Invocation *invocation, guint least, guint most, GError **error);
-
-/* The position of `word` among `choices`, or -1 with an error that names the nearest. */
-int choose_word(const char *what, const char *word, const char *const *choices, GError **error);

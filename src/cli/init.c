@@ -1,5 +1,6 @@
 #include "base/files.h"
 #include "cli/cli.h"
+#include "engine/parts.h"
 
 /* What was detected or given is set; the rest is there to be uncommented. */
 static char *settings_text(const Config *config)
@@ -30,9 +31,12 @@ static bool init(Invocation *invocation, GError **error)
     g_autoptr(Project) project = project_open(config, &invocation->events, error);
     if (!project || !project_mutate(project, NULL, NULL, error) || !project_detect(project, error))
         return false;
-    project_describe(project);
+    FOR_EACH (const Project, part, project->parts) {
+        if (part->sources->len)
+            part_describe(part);
+    }
     progress_end(&invocation->progress);
-    g_autofree char *text = settings_text(config);
+    g_autofree char *text = settings_text(project_settings(project));
     if (!g_file_set_contents(path, text, -1, error))
         return false;
     if (invocation->out.format == FORMAT_JSON)

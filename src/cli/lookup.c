@@ -46,3 +46,11 @@ bool lookup_mutant(Invocation *invocation, const char *prefix, Lookup *lookup, G
              old->edits->source->path, prefix);
     return lookup->mutant != NULL;
 }
+
+Project *lookup_language(Invocation *invocation, char *const *arguments, GError **error)
+{
+    if (!arguments[0])
+        return lookup_project(invocation, NULL, NULL, error);
+    const Language *language = language_named(arguments[0], error);
+    return language ? lookup_project(invocation, arguments + 1, language, error) : NULL;
+}

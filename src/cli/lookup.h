@@ -20,3 +20,6 @@ bool lookup_mutant(Invocation *invocation, const char *prefix, Lookup *lookup, G
 /* The project with its mutants, each with the last verdict that it had in the same file. */
 Project *lookup_project(Invocation *invocation, char *const *paths, const Language *language,
                         GError **error);
+
+/* lookup_project() for the arguments [LANG [FILE]]. */
+Project *lookup_language(Invocation *invocation, char *const *arguments, GError **error);

@@ -1,8 +1,10 @@
+#include "base/text.h"
 #include "cli/cli.h"
 #include "sandbox/keeper.h"
 
-static const Command *const commands[] = {&run_command, &show_command, &apply_command,
-                                          &verify_command, &init_command};
+static const Command *const commands[] = {&run_command,   &show_command,   &find_command,
+                                          &apply_command, &verify_command, &init_command,
+                                          &step_command};
 
 static void print_usage(FILE *file)
 {
@@ -20,7 +22,7 @@ static bool dispatch(char **words, GError **error)
     const char *names[G_N_ELEMENTS(commands) + 1] = {0};
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
         names[i] = commands[i]->name;
-    int chosen = choose_word("command", words[0], names, error);
+    int chosen = text_choose("command", words[0], names, error);
     if (chosen < 0)
         return false;
     Invocation invocation = {.command = commands[chosen], .words = g_strdupv(words + 1)};

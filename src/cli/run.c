@@ -26,7 +26,7 @@ static bool run(Invocation *invocation, GError **error)
     progress_end(&invocation->progress);
     if (!manifest)
         return false;
-    report_summary(&invocation->out, manifest);
+    report_summary(&invocation->out, manifest, invocation->config);
     return finished && require_verdicts(manifest, error);
 }
 

@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "cli/lookup.h"
 #include "report/mutants.h"
 #include "source/tree.h"
@@ -30,13 +31,13 @@ static bool show_rows(const Output *out, const char *const *titles, const GPtrAr
 static bool show_config(const Request *request, GError **error)
 {
     Invocation *invocation = request->invocation;
-    const Config *config = invocation->config;
     g_autoptr(Project) project = project_open(invocation->config, &invocation->events, error);
     g_autoptr(GError) cause = NULL;
     if (!project)
         return false;
-    if (!project_detect(project, &cause))
+    if (!project_mutate(project, NULL, NULL, &cause) || !project_detect(project, &cause))
         events_say(&invocation->events, EVENT_WARNING, "%s", cause->message);
+    const Config *config = project_settings(project);
     g_autoptr(GPtrArray) rows = table_new();
     json_t *values = json_object();
     for (OptionId id = 0; id < OPTION_COUNT; id++) {
@@ -87,7 +88,7 @@ static bool parse_statuses(const char *text, bool *is_wanted, GError **error)
     memcpy((void *)names, (const void *)status_names, STATUS_COUNT * sizeof *names);
     g_auto(GStrv) words = g_strsplit(text, ",", -1);
     FOR_EACH_STRING (word, words) {
-        int chosen = choose_word("status", word, names, error);
+        int chosen = text_choose("status", word, names, error);
         if (chosen < 0)
             return false;
         for (Status status = 0; status < STATUS_COUNT; status++)
@@ -115,7 +116,7 @@ static bool show_last_run(const Request *request, const Project *scope, GError *
             (!scope || g_hash_table_contains(in_scope, mutant->id)))
             g_ptr_array_add(chosen, mutant);
     }
-    report_mutants(request->out, chosen);
+    report_mutants(request->out, chosen, NULL);
     return true;
 }
 
@@ -124,14 +125,10 @@ static bool show_mutations(const Request *request, GError **error)
     const char *name = request->arguments[0];
     if (request->statuses && !name)
         return show_last_run(request, NULL, error);
-    const Language *language = name ? language_named(name, error) : NULL;
-    g_autoptr(Project) project =
-        !name || language ? lookup_project(request->invocation,
-                                           name ? request->arguments + 1 : NULL, language, error)
-                          : NULL;
+    g_autoptr(Project) project = lookup_language(request->invocation, request->arguments, error);
     if (!project || request->statuses)
         return project && show_last_run(request, project, error);
-    report_mutants(request->out, project->mutants);
+    report_mutants(request->out, project->mutants, NULL);
     return true;
 }
 
@@ -144,6 +141,8 @@ static bool show_mutation(const Request *request, GError **error)
         output_json(request->out, mutant_to_json(lookup.mutant));
     else
         report_mutant(request->out, lookup.mutant, DIFF_FULL);
+    if (request->out->format == FORMAT_MARKDOWN)
+        report_surroundings(request->out, lookup.mutant);
     return true;
 }
 
@@ -166,17 +165,36 @@ static bool show_tests(const Request *request, GError **error)
     return show_rows(request->out, (const char *[]){"test", "left out", NULL}, rows, items);
 }
 
+static bool show_operators(const Request *request, GError **error)
+{
+    g_autoptr(Project) project = lookup_language(request->invocation, request->arguments, error);
+    if (!project)
+        return false;
+    g_autoptr(GPtrArray) rows = table_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    json_t *items = json_array();
+    FOR_EACH (const Operator, op, project->operators) {
+        const char *summary = op->summary ? op->summary : "";
+        if (!g_hash_table_add(seen, (gpointer)op->name))
+            continue;
+        table_add(rows, op->name, op->category, severity_names[op->severity], summary, NULL);
+        json_array_append_new(items, json_pack("{ss ss ss ss}", "name", op->name, "category",
+                                               op->category, "severity",
+                                               severity_names[op->severity], "summary", summary));
+    }
+    return show_rows(request->out,
+                     (const char *[]){"operator", "category", "severity", "what it does", NULL},
+                     rows, items);
+}
+
 static bool show(Invocation *invocation, GError **error)
 {
-    const char *names[] = {"config", "files", "mutations", "mutation", "tests", NULL};
+    const char *names[] = {"config", "files", "mutations", "mutation", "tests", "operators", NULL};
     const struct {
         bool (*show)(const Request *, GError **);
         guint least, most; /* arguments */
-    } topics[] = {{show_config, 0, 0},
-                  {show_files, 0, 1},
-                  {show_mutations, 0, 2},
-                  {show_mutation, 1, 1},
-                  {show_tests, 0, 0}};
+    } topics[] = {{show_config, 0, 0},   {show_files, 0, 1}, {show_mutations, 0, 2},
+                  {show_mutation, 1, 1}, {show_tests, 0, 0}, {show_operators, 0, 1}};
     g_autofree char *statuses = NULL;
     const GOptionEntry own[] = {
         {"status", 0, 0, G_OPTION_ARG_FILENAME, &statuses,
@@ -185,7 +203,7 @@ static bool show(Invocation *invocation, GError **error)
     };
     if (!invocation_parse(invocation, own, error) || !invocation_expect(invocation, 1, 3, error))
         return false;
-    int topic = choose_word("topic", invocation->arguments[0], names, error);
+    int topic = text_choose("topic", invocation->arguments[0], names, error);
     Request request = {invocation, &invocation->out, invocation->arguments + 1, statuses};
     return topic >= 0 &&
            invocation_expect(invocation, 1 + topics[topic].least, 1 + topics[topic].most, error) &&
@@ -193,5 +211,6 @@ static bool show(Invocation *invocation, GError **error)
 }
 
 const Command show_command = {
-    "show", "config | files [LANG] | mutations [LANG [FILE]] | mutation ID | tests",
-    "Show settings, files, mutants or tests, and run nothing", show};
+    "show",
+    "config | files [LANG] | mutations [LANG [FILE]] | mutation ID | tests | operators [LANG]",
+    "Show settings, files, mutants, tests or operators, and run nothing", show};

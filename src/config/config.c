@@ -1,22 +1,25 @@
 #include "config/config.h"
 
 #include "base/files.h"
+#include "config/entries.h"
 #include "config/root.h"
-#include "config/toml_shim.h"
 #include "source/glob.h"
-
-#include <sys/stat.h>
-
-#define CONFIG_SIZE_LIMIT MEBIBYTE
 
 static bool store(Config *config, const char *key, json_t *value, const char *origin,
                   GError **error)
 {
-    const Option *option = option_find(key, error);
-    if (!option || !option_check(option, value, error))
+    const Option *kind = option_of_value(key, error);
+    if (!kind || !option_check(kind, value, error))
         return false;
+    const Option *option = option_find(key, NULL);
     OptionId id = option - options;
-    if (option->type == TYPE_TABLE) {
+    if (kind == &options[OPTION_FOLDER] && !path_stays_inside(json_string_value(value)))
+        return fail(error, FAULT_USAGE, "'%s' must lie inside the project", key);
+    if (option->type == TYPE_SECTIONS) {
+        g_auto(GStrv) parts = g_strsplit(key, ".", 3);
+        g_autoptr(json_t) section = json_pack("{s{sO}}", parts[1], parts[2], value);
+        json_object_update_recursive(config->values[id], section);
+    } else if (option->type == TYPE_TABLE) {
         const char *member = key + strlen(option->key) + 1;
         if (!*member || strchr(member, '='))
             return fail(error, FAULT_USAGE, "'%s' cannot name a variable", member);
@@ -41,42 +44,62 @@ bool config_set(Config *config, const char *key, json_t *value, const char *orig
 bool config_set_text(Config *config, const char *key, const char *text, const char *origin,
                      GError **error)
 {
-    const Option *option = option_find(key, NULL);
+    const Option *option = option_of_value(key, NULL);
     g_autoptr(json_t) value = option ? option_parse(option, text) : NULL;
     return config_set(config, key, value, origin, error);
 }
 
-static bool read_file(Config *config, const char *path, const char *name, GError **error)
+/* In YAML, on a command line and in other tools' files, text may stand for any value. */
+static bool set_entries(Config *config, const json_t *entries, bool is_lenient, GError **error)
 {
-    struct stat status;
-    if (stat(path, &status) == 0 && status.st_size > CONFIG_SIZE_LIMIT)
-        return fail(error, FAULT_USAGE, "%s is over the limit of 1 MiB for settings", name);
-    g_autofree char *text = NULL;
-    gsize length;
-    g_autoptr(GError) cause = NULL;
-    if (!g_file_get_contents(path, &text, &length, &cause))
-        return fail(error, FAULT_USAGE, "%s", cause->message);
-    if (!g_utf8_validate_len(text, length, NULL))
-        return fail(error, FAULT_USAGE, "%s is not UTF-8 text, which TOML must be", name);
-    g_autoptr(json_t) entries = toml_flatten(text, length);
-    if (!json_is_array(entries))
-        return fail(error, FAULT_USAGE, "%s:%d: %s", name, (int)json_integer_at(entries, "line"),
-                    json_text_at(entries, "error"));
     size_t i;
     const json_t *entry;
     json_array_foreach (entries, i, entry) {
-        g_autofree char *origin =
-            g_strdup_printf("%s:%d", name, (int)json_integer_at(entry, "line"));
-        if (!config_set(config, json_text_at(entry, "key"), json_object_get(entry, "value"), origin,
-                        error))
+        const char *key = json_text_at(entry, "key");
+        const char *origin = json_text_at(entry, "origin");
+        const char *text = is_lenient ? json_text_at(entry, "value") : NULL;
+        if (text ? !config_set_text(config, key, text, origin, error)
+                 : !config_set(config, key, json_object_get(entry, "value"), origin, error))
             return false;
     }
     return true;
 }
 
-Config *config_load(const char *file, GError **error)
+static bool move_root(Config *config, const char *path, const char *way, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
+    g_autofree char *named = g_canonicalize_filename(way, absolute);
+    char *root = path_resolve(named);
+    if (!root)
+        return fail(error, FAULT_USAGE, "%s: there is no folder %s", config->file, named);
+    g_free(config->root);
+    config->root = root;
+    return true;
+}
+
+static bool read_file(Config *config, const char *path, const json_t *flags, GError **error)
+{
+    g_autoptr(json_t) entries = entries_read(path, config->file, error);
+    if (!entries)
+        return false;
+    config->dialect = dialect_of(path, entries);
+    size_t i;
+    json_t *flag;
+    json_array_foreach (flags, i, flag) {
+        if (dialect_has_key(config->dialect, json_text_at(flag, "key")))
+            json_array_append(entries, flag);
+    }
+    const char *way = config->dialect == DIALECT_BOUGH ? dialect_root(entries) : NULL;
+    g_autoptr(json_t) own = dialect_translate(config->dialect, entries, error);
+    return own && (!way || move_root(config, path, way, error)) &&
+           set_entries(config, own, config->dialect != DIALECT_SABOT || path_is_yaml(path), error);
+}
+
+Config *config_load(const char *file, const json_t *flags, GError **error)
 {
     g_autoptr(Config) config = g_new0(Config, 1);
+    config->usual_env = json_object();
     for (OptionId id = 0; id < OPTION_COUNT; id++) {
         config->values[id] = json_loads(options[id].default_value, JSON_DECODE_ANY, NULL);
         config->origins[id] = g_strdup(ORIGIN_DEFAULT);
@@ -87,11 +110,26 @@ Config *config_load(const char *file, GError **error)
         return NULL;
     }
     config->root = root_find(current, file);
-    g_autofree char *usual = path_join(config->root, CONFIG_NAME);
-    if (!file && !path_has(config->root, CONFIG_NAME))
-        return g_steal_pointer(&config);
-    bool read = read_file(config, file ? file : usual, file ? file : CONFIG_NAME, error);
-    return read ? g_steal_pointer(&config) : NULL;
+    config->file = file ? g_utf8_make_valid(file, -1) : settings_file_in(config->root);
+    g_autofree char *path = file ? g_strdup(file) : path_join(config->root, config->file);
+    return !config->file || read_file(config, path, flags, error) ? g_steal_pointer(&config) : NULL;
+}
+
+Config *config_for_suite(const Config *config, const char *suite)
+{
+    Config *copy = g_new0(Config, 1);
+    copy->root = g_strdup(config->root);
+    copy->usual_env = json_copy(config->usual_env);
+    for (OptionId id = 0; id < OPTION_COUNT; id++) {
+        copy->values[id] = json_deep_copy(config->values[id]);
+        copy->origins[id] = g_strdup(config->origins[id]);
+    }
+    const char *key;
+    json_t *value;
+    json_object_foreach (suite ? json_object_get(config->values[OPTION_SUITE], suite) : NULL, key,
+                         value)
+        config_set(copy, key, value, config->origins[OPTION_SUITE], NULL);
+    return copy;
 }
 
 void config_free(Config *config)
@@ -100,6 +138,8 @@ void config_free(Config *config)
         json_decref(config->values[id]);
         g_free(config->origins[id]);
     }
+    json_decref(config->usual_env);
+    g_free(config->file);
     g_free(config->root);
     g_free(config);
 }
@@ -157,13 +197,9 @@ json_t *config_to_json(const Config *config)
 
 bool config_from_json(Config *config, json_t *settings, const char *origin, GError **error)
 {
-    const char *key;
-    json_t *value;
-    json_object_foreach (settings, key, value) {
-        if (!config_set(config, key, value, origin, error))
-            return false;
-    }
-    return true;
+    g_autoptr(json_t) entries = json_array();
+    entries_add_tree(entries, "", settings, origin);
+    return set_entries(config, entries, false, error);
 }
 
 /* But for tables, JSON's way of writing these values is also TOML's. */

@@ -1,6 +1,7 @@
 /* The settings of one project: defaults, then sabot.toml, then flags, then what was detected. */
 #pragma once
 
+#include "config/foreign.h"
 #include "config/options.h"
 
 #define CONFIG_NAME "sabot.toml"
@@ -11,10 +12,17 @@ typedef struct {
     char *root; /* the project's folder: absolute, without links */
     json_t *values[OPTION_COUNT];
     char *origins[OPTION_COUNT]; /* "sabot.toml:3", "--workers", or an ORIGIN_ */
+    json_t *usual_env;           /* the languages' variables, for where the user has not set them */
+    char *file;                  /* the name of the one that was read, or NULL */
+    Dialect dialect;             /* of that file */
 } Config;
 
-/* Reads `file`; without one, finds the project around the current folder, and its file. */
-Config *config_load(const char *file, GError **error);
+/* Reads `file`; without one, finds the project around the current folder, and its file.
+ * `flags` holds entries of text. It takes from them only the keys of another tool's file. */
+Config *config_load(const char *file, const json_t *flags, GError **error);
+
+/* A copy, with the settings of [suite.NAME] in force if `suite` is given. */
+Config *config_for_suite(const Config *config, const char *suite);
 void config_free(Config *config);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Config, config_free)
 

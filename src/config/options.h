@@ -1,7 +1,11 @@
 /* The one table of options. It feeds parsing, validation, --help, `init` and the docs. */
 #pragma once
 
-#include "base/base.h"
+#include "mutate/operator.h"
+
+#define FACTORS                                                                                    \
+    "TSNodeDepth EncompasingMissedMutationsCount SiblingMissedMutations "                          \
+    "SiblingOperatorDiversity MutationSeverity FileAuthorCount VcsFileChurn VcsLineBlameRecency"
 
 typedef enum {
     TYPE_TEXT,
@@ -10,7 +14,9 @@ typedef enum {
     TYPE_INTEGER,
     TYPE_NUMBER,
     TYPE_FLAG,
-    TYPE_TABLE, /* of texts, under any keys */
+    TYPE_TIME,
+    TYPE_TABLE,    /* of texts, under any keys */
+    TYPE_SECTIONS, /* tables under any names, each with some of the other options */
 } OptionType;
 
 /* symbol, key, type, default as JSON, then the other members of Option */
@@ -18,10 +24,31 @@ typedef enum {
     X(INCLUDE, "include", TYPE_GLOBS, "[]",                                                        \
       "Globs of the files to mutate. Empty: every source file that is not a test")                 \
     X(EXCLUDE, "exclude", TYPE_GLOBS, "[]", "Globs of files never to mutate")                      \
-    X(OPERATORS, "operators", TYPE_LIST, "[]", "The operators to use. Empty: all")                 \
+    X(LANGUAGES, "languages", TYPE_LIST, "[]", "The languages to mutate. Empty: all",              \
+      .flag = "language")                                                                          \
+    X(CATEGORIES, "categories", TYPE_LIST, "[]", "The categories of operator to use. Empty: all",  \
+      .flag = "category", .choices = CATEGORIES " creative")                                       \
+    X(OPERATORS, "operators", TYPE_LIST, "[]", "The operators to use. Empty: all",                 \
+      .flag = "operator")                                                                          \
+    X(PLUGINS, "plugins", TYPE_LIST, "[]", "Your own operators: YAML files, or commands")          \
+    X(LISTENERS, "listeners", TYPE_LIST, "[]", "Commands that read the events of a run")           \
+    X(DISABLED_FILTERS, "disabled_filters", TYPE_LIST, "[]",                                       \
+      "Filters to turn off, such as logging")                                                      \
+    X(SKIP, "skip", TYPE_LIST, "[]", "Queries; nothing in their @skip captures is tested")         \
+    X(COVERAGE_FILES, "coverage_files", TYPE_LIST, "[]",                                           \
+      "Test only the code that has run by these reports")                                          \
     X(MAX_MUTANTS, "max_mutants", TYPE_INTEGER, "0", "Test a sample of this size. 0: all",         \
       .flag = "max-mutants", .most = G_MAXINT)                                                     \
+    X(PER_FILE, "per_file", TYPE_INTEGER, "0", "Test at most this many mutants of a file. 0: all", \
+      .most = G_MAXINT)                                                                            \
+    X(PER_FILE_PER_CATEGORY, "per_file_per_category", TYPE_INTEGER, "0",                           \
+      "Test at most this many of a file in each category. 0: all", .most = G_MAXINT)               \
+    X(TIME_BUDGET, "time_budget", TYPE_TIME, "\"\"",                                               \
+      "Test a fair sample for this long: 90s, 10m. Empty: no limit", .flag = "time-budget")        \
     X(SEED, "seed", TYPE_INTEGER, "0", "Picks the sample", .flag = "seed", .most = G_MAXINT64)     \
+    X(SURVIVOR_RERUNS, "survivor_reruns", TYPE_INTEGER, "-1",                                      \
+      "How often a survivor is tested again. -1: three times, if its tests vary", .least = -1,     \
+      .most = 1000)                                                                                \
     X(RUNNER, "runner", TYPE_TEXT, "\"auto\"", "How tests are run: auto, pytest or command",       \
       .flag = "runner", .choices = "auto pytest command")                                          \
     X(TEST_COMMAND, "test_command", TYPE_TEXT, "\"\"", "Runs the tests. Empty: detected",          \
@@ -31,9 +58,15 @@ typedef enum {
     X(SETUP_COMMAND, "setup_command", TYPE_TEXT, "\"\"",                                           \
       "Runs once in each workspace, to install dependencies")                                      \
     X(RESET_COMMAND, "reset_command", TYPE_TEXT, "\"\"", "Runs before each mutant")                \
+    X(FOLDER, "folder", TYPE_TEXT, "\"\"",                                                         \
+      "Where in the project the commands run. Empty: detected")                                    \
     X(PYTHON, "python", TYPE_TEXT, "\"\"", "The project's interpreter. Empty: detected")           \
     X(WORKERS, "workers", TYPE_INTEGER, "0", "Mutants tested at once. 0: one per available core",  \
       .flag = "workers", .most = 1024)                                                             \
+    X(THREADS, "threads", TYPE_INTEGER, "0", "Files parsed at once. 0: one per available core",    \
+      .most = 1024)                                                                                \
+    X(TIMEOUT_SECONDS, "timeout_seconds", TYPE_NUMBER, "0",                                        \
+      "A fixed time limit for a mutant, in place of the next two. 0: none", .most = 1000000)       \
     X(TIMEOUT_FACTOR, "timeout_factor", TYPE_NUMBER, "5",                                          \
       "A mutant's time limit, in times the baseline", .least = 1, .most = 1000000)                 \
     X(TIMEOUT_MIN_SECONDS, "timeout_min_seconds", TYPE_NUMBER, "10",                               \
@@ -43,9 +76,22 @@ typedef enum {
       .most = G_MAXINT)                                                                            \
     X(CONTAIN, "contain", TYPE_FLAG, "true", "Keep tests from writing outside their workspace")    \
     X(WRITABLE, "writable", TYPE_LIST, "[]", "More paths that contained tests may write to")       \
+    X(COPIED, "copied", TYPE_GLOBS, "[]", "Globs of the files that a workspace gets. Empty: all")  \
     X(NOT_COPIED, "not_copied", TYPE_GLOBS, "[]", "Globs of what a workspace does not need")       \
     X(WORKSPACE_DIR, "workspace_dir", TYPE_TEXT, "\"\"",                                           \
       "Where workspaces are made. Empty: $TMPDIR, or /var/tmp")                                    \
+    X(FIND_NUMBER, "find.number", TYPE_INTEGER, "10",                                              \
+      "How many survivors `sabot find` lists. 0: all", .most = G_MAXINT)                           \
+    X(FIND_PER_FILE, "find.number_per_file", TYPE_INTEGER, "0",                                    \
+      "At most this many of them from one file. 0: any number", .most = G_MAXINT)                  \
+    X(FIND_FACTORS, "find.factors", TYPE_LIST, "[]", "What ranks survivors. Empty: all factors",   \
+      .choices = FACTORS)                                                                          \
+    X(LANG, "lang", TYPE_SECTIONS, "{}", "Settings for one language, such as lang.ts.exclude",     \
+      .choices = "include exclude skip")                                                           \
+    X(SUITE, "suite", TYPE_SECTIONS, "{}",                                                         \
+      "Commands for some of the files, such as suite.web.test_command",                            \
+      .choices =                                                                                   \
+          "include folder test_command build_command setup_command reset_command runner python")   \
     X(ENV, "env", TYPE_TABLE, "{}", "Environment variables for all commands")
 
 typedef enum {
@@ -61,14 +107,17 @@ typedef struct {
     const char *default_value;
     const char *help;
     const char *flag;    /* its own flag of `sabot run`, beside --config.KEY */
-    const char *choices; /* separated by spaces */
+    const char *choices; /* separated by spaces; for sections, the keys in one */
     gint64 least, most;
 } Option;
 
 extern const Option options[OPTION_COUNT];
 
-/* The option of a key; for "env.NAME", the table. */
+/* The option of a key; for "env.NAME" or "lang.ts.skip", the table. */
 const Option *option_find(const char *key, GError **error);
+
+/* The option whose values a key takes: for "lang.ts.skip", `skip`. */
+const Option *option_of_value(const char *key, GError **error);
 
 bool option_check(const Option *option, const json_t *value, GError **error);
 

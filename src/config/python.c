@@ -56,21 +56,23 @@ static bool choose(Python *python, char *executable, const char *found_in)
 
 static bool choose_interpreter(Python *python, const Config *config, const char *root)
 {
+    g_autofree char *folder = path_join(root, config_text(config, OPTION_FOLDER));
     g_autoptr(PytestCommand) command =
         pytest_command_parse(config_text(config, OPTION_TEST_COMMAND));
     if (command && command->interpreter)
-        return choose(python, named_interpreter(config, root, command->interpreter),
+        return choose(python, named_interpreter(config, folder, command->interpreter),
                       "the test command");
     const char *name = config_text(config, OPTION_PYTHON);
     if (name)
         return choose(python, named_interpreter(config, root, name), "the settings");
     /* What a set-up command has just installed wins over the user's own environment. */
     bool was_set_up = !same(root, config->root);
-    return (was_set_up && choose(python, project_interpreter(root), "the set-up command")) ||
+    return (was_set_up && choose(python, project_interpreter(folder), "the set-up command")) ||
            choose(python, interpreter_in(root, g_getenv("VIRTUAL_ENV")),
                   "the active environment") ||
+           choose(python, project_interpreter(folder), "the project's environment") ||
            choose(python, project_interpreter(root), "the project's environment") ||
-           choose(python, poetry_interpreter(root), "poetry's environment") ||
+           choose(python, poetry_interpreter(folder), "poetry's environment") ||
            choose(python, g_find_program_in_path("python3"), "PATH") ||
            choose(python, g_find_program_in_path("python"), "PATH");
 }
@@ -98,7 +100,7 @@ static GStrv top_packages(const char *root, const GPtrArray *entries)
     g_autofree char *last = NULL;
     FOR_EACH (const Entry, entry, entries) {
         if (entry->kind != ENTRY_FILE || (last && path_below(last, entry->path)) ||
-            !language_is_source(language, entry->path))
+            language_of_file(entry->path) != language || !language_is_source(language, entry->path))
             continue;
         g_free(last);
         last = top_package_of(root, entry->path);
@@ -164,7 +166,9 @@ static char *unittest_command(const Config *config, const GPtrArray *entries)
     FOR_EACH (const Entry, entry, entries) {
         g_autofree char *path = path_join(config->root, entry->path);
         g_autofree char *text = NULL;
-        if (entry->kind != ENTRY_FILE || !glob_matches(test_modules, entry->path) ||
+        const char *own = config_text(config, OPTION_FOLDER);
+        const char *below = own ? path_below(own, entry->path) : entry->path;
+        if (entry->kind != ENTRY_FILE || !below || !glob_matches(test_modules, below) ||
             !g_file_get_contents(path, &text, NULL, NULL))
             continue;
         if (g_regex_match_simple("^(def test|(import|from) pytest)", text,
@@ -172,8 +176,7 @@ static char *unittest_command(const Config *config, const GPtrArray *entries)
             return NULL;
         g_autofree char *folder = g_path_get_dirname(path);
         if (!start && strstr(text, "TestCase"))
-            start =
-                path_has(folder, "__init__.py") ? g_strdup(".") : g_path_get_dirname(entry->path);
+            start = path_has(folder, "__init__.py") ? g_strdup(".") : g_path_get_dirname(below);
     }
     const char *words[] = {"python", "-m", "unittest", "discover", "-s", start, NULL};
     return start ? text_command((char **)words) : NULL;

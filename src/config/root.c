@@ -2,19 +2,18 @@
 
 #include "base/files.h"
 #include "config/config.h"
-#include "mutate/language.h"
+#include "config/toolchain.h"
 #include "source/glob.h"
+
+static bool has_settings(const char *folder)
+{
+    g_autofree char *name = settings_file_in(folder);
+    return name != NULL;
+}
 
 static bool has_project_file(const char *folder)
 {
-    FOR_EACH (const Language, language, languages_all()) {
-        g_auto(GStrv) names = json_to_strings(json_object_get(language->data, "project_files"));
-        FOR_EACH_STRING (name, names) {
-            if (path_has(folder, name))
-                return true;
-        }
-    }
-    return path_has(folder, CONFIG_NAME);
+    return has_settings(folder) || toolchain_marks(folder);
 }
 
 /* A few modules with their tests are a project, even inside another one. A package is not. */
@@ -38,10 +37,10 @@ static bool has_own_tests(const char *folder)
     return has_tests && has_more;
 }
 
-static char *enclosing_project(const char *start)
+static char *enclosing(const char *start, bool (*is_marked)(const char *folder))
 {
     g_autofree char *folder = g_strdup(start);
-    while (!has_project_file(folder)) {
+    while (!is_marked(folder)) {
         if (path_has(folder, ".git") || same(folder, "/"))
             return NULL;
         g_autofree char *child = folder;
@@ -58,14 +57,19 @@ static char *project_of_file(const char *config_file)
     g_autofree char *resolved = path_resolve(folder);
     if (!resolved)
         return NULL;
-    return has_own_tests(resolved) ? g_steal_pointer(&resolved) : enclosing_project(resolved);
+    return has_own_tests(resolved) ? g_steal_pointer(&resolved)
+                                   : enclosing(resolved, has_project_file);
 }
 
 char *root_find(const char *current, const char *config_file)
 {
+    /* Settings may span several projects, each with its own build files. */
+    char *root = config_file ? NULL : enclosing(current, has_settings);
+    if (root)
+        return root;
     if (has_project_file(current) || has_own_tests(current))
         return g_strdup(current);
-    char *root = enclosing_project(current);
+    root = enclosing(current, has_project_file);
     if (!root && config_file)
         root = project_of_file(config_file);
     return root ? root : g_strdup(current);

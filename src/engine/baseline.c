@@ -24,9 +24,15 @@ static GBytes *with_harmless_edit(const Source *source)
     guint line = 1;
     /* The first lines may name the interpreter and the encoding. */
     while (line <= 2 && line < source->line_starts->len &&
-           strchr("#\r\n", source->text[source_line_start(source, line)]))
+           strchr("#\r\n", source->text[source_line_start(source, line)]) &&
+           !json_object_get(source->language->data, "has_preprocessor"))
         line++;
-    guint at = source_line_start(source, line);
+    int at = (int)source_line_start(source, line);
+    g_autoptr(GMatchInfo) preamble = NULL;
+    if (!comment || (source->language->preamble &&
+                     !(g_regex_match(source->language->preamble, source->text, 0, &preamble) &&
+                       g_match_info_fetch_pos(preamble, 0, NULL, &at))))
+        return g_bytes_ref(source->bytes);
     g_autofree char *text = g_strconcat(comment, "sabot  \n", NULL);
     g_autofree Mutant *edit = mutant_new(1);
     edit->edits[0] = (Edit){source, at, at, text};
@@ -269,7 +275,7 @@ static bool fail_unloaded(GError **error)
     return fail(error, FAULT_INTERNAL,
                 "the tests load none of the files to mutate, so no score would mean anything. "
                 "Check that they import the project's own code, and not an installed copy or an "
-                "absolute path; and that `sabot show files python` lists that code");
+                "absolute path; and that `sabot show files LANGUAGE` lists that code");
 }
 
 /* With coverage, that the workspace's code runs is plain to see. Without, it must be broken. */
@@ -325,6 +331,14 @@ static double plain_seconds(const Baseline *baseline)
     return seconds;
 }
 
+static bool leaves_time(const Suite *suite, GError **error)
+{
+    return suite->limits.seconds >= suite->seconds ||
+           fail(error, FAULT_USAGE,
+                "the tests take %.1f s without any mutant, which is over `timeout_seconds`",
+                suite->seconds);
+}
+
 Suite *baseline_run(const Project *project, const GPtrArray *workers, GError **error)
 {
     Baseline baseline = {project, workers, workers->pdata[0], suite_new(), {0}, {0}, 0, 0};
@@ -334,7 +348,7 @@ Suite *baseline_run(const Project *project, const GPtrArray *workers, GError **e
         Usage used = baseline.forward.used;
         baseline.suite->seconds = used.seconds = plain_seconds(&baseline);
         baseline.suite->limits = runner_limits(project->config, used);
-        passed = prove_workspace_is_loaded(&baseline, error);
+        passed = leaves_time(baseline.suite, error) && prove_workspace_is_loaded(&baseline, error);
     }
     outcome_clear(&baseline.forward);
     outcome_clear(&baseline.backward);

@@ -116,7 +116,8 @@ Engine *engine_start(const Project *project, const RunnerType *runner, guint job
     Suite *suite = baseline_run(project, engine->workers, error);
     if (!suite)
         return NULL;
-    engine->bench = (Bench){suite, court_new(suite), ranking_new(suite)};
+    engine->bench = (Bench){suite, court_new(suite), ranking_new(suite),
+                            (int)config_integer(project->config, OPTION_SURVIVOR_RERUNS)};
     describe(engine);
     if (!workers_do(engine->workers, load_tests, engine, project->events, error))
         return NULL;
@@ -150,7 +151,8 @@ static bool judge_mutants(Worker *worker, void *data, GError **error)
     Round *round = data;
     for (guint i; (i = round->next++) < round->mutants->len && !round->has_failed;) {
         Mutant *mutant = round->mutants->pdata[i];
-        if (round->deadline > 0 && seconds_now() > round->deadline)
+        if (round->deadline > 0 && seconds_now() > round->deadline &&
+            i >= round->engine->workers->len)
             break;
         if (mutant->verdict.status != STATUS_PENDING)
             continue;
@@ -193,7 +195,8 @@ bool engine_judge(Engine *engine, const GPtrArray *mutants, double deadline, GEr
     Events *events = engine->project->events;
     g_autofree const Test **killers = g_new0(const Test *, mutants->len + 1);
     Round round = {engine, mutants, killers, deadline, 0, false};
-    events_send(events, (Event){.kind = EVENT_PLAN, .total = mutants->len});
+    events_send(events,
+                (Event){.kind = EVENT_PLAN, .total = tally_mutants(mutants).of[STATUS_PENDING]});
     bool succeeded;
     do {
         round.next = 0;

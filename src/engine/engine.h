@@ -16,6 +16,6 @@ Engine *engine_start(const Project *project, const RunnerType *runner, guint job
 void engine_free(Engine *engine);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Engine, engine_free)
 
-/* Gives a verdict to each pending mutant, in order. Begins none after `deadline`, a value of
- * seconds_now() or 0. Even after a failure, each verdict that stands is sound. */
+/* Gives a verdict to each pending mutant, in order. After `deadline`, a value of seconds_now()
+ * or 0, no worker begins a second. Even after a failure, each verdict that stands is sound. */
 bool engine_judge(Engine *engine, const GPtrArray *mutants, double deadline, GError **error);

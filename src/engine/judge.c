@@ -6,6 +6,8 @@
 /* What a trial may take beside its tests. */
 #define FORK_SECONDS 0.1
 
+#define USUAL_RERUNS 3
+
 /* What may be tried in a used process. Its limits decide nothing: they only end the attempt. */
 #define QUICK_TEST_SECONDS 0.008
 #define QUICK_TRIAL_SECONDS 0.03
@@ -403,15 +405,42 @@ static bool hear(Case *c, Finding *finding)
     return true;
 }
 
+static bool reach_verdict(Case *c)
+{
+    /* Each retry follows a lasting change to one test, so they come to an end. */
+    for (Finding finding = FINDING_RETRY; finding == FINDING_RETRY;) {
+        if (!hear(c, &finding))
+            return false;
+    }
+    return true;
+}
+
+static int reruns_for(const Bench *bench, const GArray *reach)
+{
+    const Suite *suite = bench->suite;
+    bool varies = suite->unnamed.is_chancy;
+    reach = reach ? reach : suite->all;
+    for (guint i = 0; i < reach->len; i++) {
+        const Test *test = suite->tests->pdata[g_array_index(reach, guint, i)];
+        varies |= test->is_chancy && !test->left_out && !test->needs_company && !test->is_exclusive;
+    }
+    return bench->survivor_reruns >= 0 ? bench->survivor_reruns : varies ? USUAL_RERUNS : 0;
+}
+
 bool judge(const Bench *bench, Worker *worker, const Mutant *mutant, Ruling *ruling, GError **error)
 {
     g_autoptr(GHashTable) wavering = g_hash_table_new(NULL, NULL);
     Case c = {bench, worker, {.mutant = mutant}, ruling, wavering, error};
     *ruling = (Ruling){0};
-    /* Each retry follows a lasting change to one test, so they come to an end. */
-    for (Finding finding = FINDING_RETRY; finding == FINDING_RETRY;) {
-        if (!hear(&c, &finding))
+    if (!reach_verdict(&c))
+        return false;
+    for (int left = reruns_for(bench, ruling->reach);
+         left > 0 && ruling->verdict.status == STATUS_SURVIVED; left--) {
+        if (!reach_verdict(&c))
             return false;
+        if (status_is_detected(ruling->verdict.status))
+            ruling->verdict = (Verdict){STATUS_FLAKY, "the tests fail only at times",
+                                        ruling->verdict.runner, NULL};
     }
     return true;
 }

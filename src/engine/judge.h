@@ -13,6 +13,7 @@ typedef struct {
     Suite *suite;
     Court *court;
     Ranking *ranking;
+    int survivor_reruns; /* negative: a few, if its tests vary */
 } Bench;
 
 typedef struct {

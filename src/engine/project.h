@@ -6,25 +6,43 @@
 #include "mutate/language.h"
 #include "mutate/mutant.h"
 
-typedef struct {
-    Config *config;     /* borrowed */
+typedef struct Project Project;
+
+/* A part is a Project too. It has settings of its own, and borrows its sources and mutants. */
+struct Project {
+    Config *config;
     Events *events;     /* borrowed */
     GPtrArray *entries; /* of Entry */
     GPtrArray *sources, *mutants;
-    Python *python;   /* after project_detect(), if there are Python sources */
-    bool is_narrowed; /* the user has named paths, or asked for a sample */
-} Project;
+    GPtrArray *parts;     /* NULL in a part */
+    GPtrArray *operators; /* all that are known, the user's too; only in the whole */
+    bool is_narrowed;     /* the user has named paths, or asked for a sample */
+    /* Only in a part: */
+    GPtrArray *languages;
+    Python *python; /* after part_detect(), if it has Python sources */
+    bool has_tests;
+    guint population; /* how many mutants its own stand for, as a fair sample; else 0 */
+};
 
+/* Borrows `config`. */
 Project *project_open(Config *config, Events *events, GError **error);
+/* Takes `config`. The part belongs to `whole`. */
+Project *project_new_part(Project *whole, Config *config);
 void project_free(Project *project);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Project, project_free)
 
 /* Reads the sources and makes their mutants. `paths` are PATH[:FROM-TO], from the current folder;
- * they and `language` may be NULL. */
+ * they and `language` may be NULL. In mutation.c. */
 bool project_mutate(Project *project, char *const *paths, const Language *language, GError **error);
 
-/* Finds the interpreter, the test command and the runner, where the settings leave them open. */
+/* Takes the sources of an earlier run in place of those. */
+void project_adopt(Project *project, GPtrArray *sources);
+
+/* Gives each part its sources and mutants, anew. */
+void project_distribute(Project *project);
+
+/* Detects what is open in each part that has sources. */
 bool project_detect(Project *project, GError **error);
 
-/* Says what was found. */
-void project_describe(const Project *project);
+/* The settings of the project's only part with sources; if it has several, its own. */
+Config *project_settings(const Project *project);

@@ -1,70 +1,166 @@
 #include "engine/run.h"
 
+#include "base/files.h"
+#include "base/text.h"
 #include "engine/engine.h"
+#include "engine/estimate.h"
+#include "engine/parts.h"
+#include "mutate/filters.h"
+#include "mutate/sample.h"
+#include "plugin/listeners.h"
 #include "store/database.h"
 
-/* Saves verdicts on their way to the caller. */
-typedef struct {
-    Database *database;
-    Events *caller;
-    GError *error;
-} Recorder;
+/* Under a time budget mutants come in random order, but this many at a time by file: runners keep
+ * a file ready, and a function's killers serve its other mutants. */
+#define BATCH 16
 
+typedef struct {
+    Project *project;
+    Manifest *manifest;
+    double deadline; /* 0 for none */
+    bool has_begun;
+    Database *database;
+    Listeners *listeners;
+    Events *caller;
+    GError *error; /* of the database */
+} Run;
+
+/* Saves verdicts on their way to the caller. */
 static void record(const Event *event, void *data)
 {
-    Recorder *recorder = data;
-    if (event->kind == EVENT_VERDICT && !recorder->error)
-        database_save_verdict(recorder->database, event->mutant, &recorder->error);
-    if (event->kind == EVENT_REVOKED && !recorder->error)
-        database_forget_verdict(recorder->database, event->mutant, &recorder->error);
-    events_send(recorder->caller, *event);
+    Run *run = data;
+    if (event->kind == EVENT_VERDICT && !run->error)
+        database_save_verdict(run->database, event->mutant, &run->error);
+    if (event->kind == EVENT_REVOKED && !run->error)
+        database_forget_verdict(run->database, event->mutant, &run->error);
+    listeners_tell(run->listeners, event);
+    events_send(run->caller, *event);
 }
 
-static Manifest *make_manifest(const Engine *engine, double seconds)
+/* A part's tests come after those of the parts before it, and its mutants' reaches move along. */
+static void add_tests(Manifest *manifest, const Project *part, const Suite *suite)
 {
-    const Project *project = engine->project;
-    Manifest *manifest = manifest_new(project->sources, project->mutants);
-    manifest->seconds = seconds;
-    manifest->seed = config_integer(project->config, OPTION_SEED);
-    manifest->settings = config_to_json(project->config);
-    FOR_EACH (const Test, test, engine->bench.suite->tests) {
+    guint before = manifest->tests->len;
+    FOR_EACH (const Test, test, suite->tests) {
         ManifestTest listed = {test->key, test->name, test->left_out, test->is_exclusive};
         g_array_append_val(manifest->tests, listed);
     }
-    return manifest;
+    g_autoptr(GHashTable) moved = g_hash_table_new(NULL, NULL);
+    FOR_EACH (const Mutant, mutant, part->mutants) {
+        bool is_new = mutant->reach && g_hash_table_add(moved, mutant->reach);
+        for (guint i = 0; is_new && i < mutant->reach->len; i++)
+            g_array_index(mutant->reach, guint, i) += before;
+    }
 }
 
-static bool run_recorded(Project *project, double start, Manifest **manifest, GError **error)
+static GPtrArray *in_fair_order(const Project *part)
 {
-    const RunnerType *runner = runner_named(config_text(project->config, OPTION_RUNNER));
-    g_autoptr(Engine) engine = engine_start(project, runner, project->mutants->len, error);
+    GPtrArray *order = sample_shuffle(part->mutants, config_integer(part->config, OPTION_SEED));
+    for (guint first = 0; first < order->len; first += BATCH)
+        qsort((void *)(order->pdata + first), MIN(BATCH, order->len - first), sizeof(gpointer),
+              mutants_compare);
+    return order;
+}
+
+static guint count_pending(const Project *project)
+{
+    return tally_mutants(project->mutants).of[STATUS_PENDING];
+}
+
+/* `share` is the part's of the time that is left. */
+static bool run_part(Run *run, Project *part, double share, GError **error)
+{
+    double now = seconds_now();
+    double deadline = run->deadline > 0 ? now + share * (run->deadline - now) : 0;
+    const RunnerType *runner = runner_named(config_text(part->config, OPTION_RUNNER));
+    part_describe(part);
+    g_autoptr(Engine) engine = engine_start(part, runner, count_pending(part), error);
     if (!engine)
         return false;
-    bool finished = engine_judge(engine, project->mutants, 0, error);
-    *manifest = make_manifest(engine, seconds_now() - start);
-    return manifest_save(*manifest, project->config->root, finished ? error : NULL) && finished;
+    run->has_begun = true;
+    g_autoptr(GPtrArray) order =
+        deadline > 0 ? in_fair_order(part) : g_ptr_array_ref(part->mutants);
+    bool finished = engine_judge(engine, order, deadline, error);
+    add_tests(run->manifest, part, engine->bench.suite);
+    return finished;
+}
+
+static bool was_tested(const Mutant *mutant, G_GNUC_UNUSED void *data)
+{
+    return mutant->verdict.status != STATUS_PENDING && mutant->verdict.status != STATUS_IGNORED;
+}
+
+static bool run_parts(Run *run, Events *events, GError **error)
+{
+    Project *project = run->project;
+    guint left = count_pending(project);
+    FOR_EACH (Project, part, project->parts) {
+        guint count = count_pending(part);
+        part->events = events;
+        bool finished = !count || run_part(run, part, (double)count / left, error);
+        part->events = project->events;
+        if (!finished)
+            return false;
+        left -= count;
+    }
+    if (run->deadline > 0 && count_pending(project)) {
+        mutants_keep(project->mutants, was_tested, NULL);
+        project_distribute(project);
+    }
+    run->manifest->estimate = estimate_score(project);
+    return true;
+}
+
+static bool prepare(Project *project, GError **error)
+{
+    filter_unparsable(project->mutants);
+    if (!count_pending(project))
+        return fail(
+            error, FAULT_USAGE, "the chosen files and lines hold nothing that sabot can mutate%s",
+            project->mutants->len ? ", but for what `sabot show mutations` lists as ignored" : "");
+    FOR_EACH (Project, part, project->parts) {
+        if (count_pending(part) && !part_detect(part, error))
+            return false;
+    }
+    g_autofree char *current = path_resolve(".");
+    if (!same(current, project->config->root))
+        events_say(project->events, EVENT_NOTE, "Project: %s", project->config->root);
+    if (path_has(project->config->root, ".bough/state") && !database_exists(project->config->root))
+        events_say(
+            project->events, EVENT_NOTE,
+            "The verdicts in .bough/state do not say what they rest on, so they are not used");
+    return true;
 }
 
 bool run_project(Project *project, Manifest **manifest, GError **error)
 {
+    const Config *config = project->config;
+    const char *budget = config_text(config, OPTION_TIME_BUDGET);
     double start = seconds_now();
-    if (!project->mutants->len)
-        return fail(error, FAULT_USAGE,
-                    "the chosen files and lines hold nothing that sabot can mutate");
-    if (!project_detect(project, error))
-        return false;
-    project_describe(project);
-    g_autoptr(Database) database = database_open(project->config->root, error);
+    g_autoptr(Database) database =
+        prepare(project, error) ? database_open(config->root, error) : NULL;
     if (!database)
         return false;
-    Recorder recorder = {database, project->events, NULL};
-    Events events = {.handle = record, .data = &recorder};
+    g_autoptr(Manifest) made = manifest_new(project->sources, project->mutants);
+    made->seed = config_integer(config, OPTION_SEED);
+    made->settings = config_to_json(config);
+    Run run = {project,
+               made,
+               budget ? start + text_seconds(budget) : 0,
+               .database = database,
+               .listeners = listeners_start(config, project->events),
+               .caller = project->events};
+    Events events = {.handle = record, .data = &run};
     g_mutex_init(&events.lock);
-    project->events = &events;
-    bool finished = run_recorded(project, start, manifest, error);
-    project->events = recorder.caller;
+    bool finished = run_parts(&run, &events, error);
     g_mutex_clear(&events.lock);
-    if (recorder.error)
-        g_propagate_error(finished ? error : NULL, recorder.error);
-    return finished && !recorder.error;
+    made->seconds = seconds_now() - start;
+    if (run.has_begun) {
+        finished = manifest_save(made, config->root, finished ? error : NULL) && finished;
+        *manifest = g_steal_pointer(&made);
+    }
+    listeners_finish(run.listeners, *manifest);
+    if (run.error)
+        g_propagate_error(finished ? error : NULL, run.error);
+    return finished && !run.error;
 }

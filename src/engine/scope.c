@@ -1,7 +1,6 @@
 #include "engine/scope.h"
 
 #include "base/files.h"
-#include "mutate/language.h"
 #include "source/glob.h"
 #include "source/tree.h"
 
@@ -11,6 +10,7 @@ typedef struct {
     char *path; /* relative to the root */
     GRegex *glob;
     guint lines[2];
+    const Language *language; /* for a glob from `lang.ID.include` */
     bool has_matched;
 } Selector;
 
@@ -75,41 +75,121 @@ static bool add_path(GPtrArray *selectors, const Config *config, const char *tex
     return real || compile_glob(selector, error);
 }
 
-static bool add_includes(GPtrArray *selectors, const Config *config, GError **error)
+static bool add_globs(GPtrArray *selectors, const json_t *globs, const Language *language,
+                      GError **error)
 {
-    g_auto(GStrv) globs = config_list(config, OPTION_INCLUDE);
-    FOR_EACH_STRING (glob, globs) {
+    g_auto(GStrv) texts = json_to_strings(globs);
+    FOR_EACH_STRING (glob, texts) {
         Selector *selector = add_selector(selectors, glob);
         selector->path = g_strdup(g_str_has_prefix(glob, "./") ? glob + 2 : glob);
+        selector->language = language;
         if (!compile_glob(selector, error))
             return false;
     }
     return true;
 }
 
-/* A folder of scripts holds sources once the user names it. Tests do only by their own names. */
-static bool selects(const Selector *selector, const Entry *entry, const Language *language)
+typedef struct {
+    GPtrArray *selectors;
+    GPtrArray *own; /* the selectors of languages that have globs of their own */
+    GRegex *excluded;
+    GHashTable *excluded_in; /* by the name of a language */
+    GHashTable *wanted;      /* the names of languages; empty for all */
+    GHashTable *present;     /* the names of those that the project has files of */
+} Scope;
+
+static void scope_clear(Scope *scope)
 {
-    if (selector->glob)
-        return glob_matches(selector->glob, entry->path) &&
-               !glob_matches(language->tests, entry->path);
-    const char *below = *selector->path ? path_below(selector->path, entry->path) : entry->path;
-    return below && !entry->git_ignored && language_is_source(language, below);
+    g_ptr_array_unref(scope->selectors);
+    g_ptr_array_unref(scope->own);
+    g_regex_unref(scope->excluded);
+    g_hash_table_unref(scope->excluded_in);
+    g_hash_table_unref(scope->wanted);
+    g_hash_table_unref(scope->present);
 }
 
-static Choice *choose(const Entry *entry, GPtrArray *selectors, const GRegex *excluded)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Scope, scope_clear)
+
+static bool read_languages(Scope *scope, const Config *config, GError **error)
 {
-    const Language *language = entry->kind == ENTRY_FILE ? language_of_file(entry->path) : NULL;
+    const char *id;
+    const json_t *table;
+    json_object_foreach (config->values[OPTION_LANG], id, table) {
+        const Language *language = language_named(id, NULL);
+        g_auto(GStrv) excluded = json_to_strings(json_object_get(table, "exclude"));
+        g_hash_table_insert(scope->excluded_in, (gpointer)language->name,
+                            glob_compile((const char *const *)excluded, NULL));
+        if (!add_globs(scope->own, json_object_get(table, "include"), language, error))
+            return false;
+    }
+    g_auto(GStrv) names = config_list(config, OPTION_LANGUAGES);
+    FOR_EACH_STRING (name, names)
+        g_hash_table_add(scope->wanted, (gpointer)language_named(name, NULL)->name);
+    return true;
+}
+
+/* A language's own globs may claim a file of any name. Sets `claim` to the one that does. */
+static const Language *language_of(const Scope *scope, const char *path, Selector **claim)
+{
+    const Language *usual = language_of_file(path);
+    const Language *sharer = language_sharing(path);
+    FOR_EACH (Selector, selector, scope->own) {
+        /* A glob for all that is in a folder is not meant to take in the files of other languages.
+         */
+        bool may_claim =
+            !selector->language->grammar || selector->language == sharer ||
+            (usual ? usual->name == selector->language->name
+                   : !g_str_has_suffix(selector->path, "*") && strchr(selector->path, '.'));
+        if (may_claim && glob_matches(selector->glob, path))
+            return language_for((*claim = selector)->language, path);
+    }
+    return sharer && g_hash_table_contains(scope->present, sharer->name) ? sharer : usual;
+}
+
+static bool has_own_globs(const Scope *scope, const Language *language)
+{
+    FOR_EACH (const Selector, selector, scope->own) {
+        if (selector->language->name == language->name)
+            return true;
+    }
+    return false;
+}
+
+/* A folder of scripts holds sources once the user names it. Tests do only by their own names. */
+static bool selects(const Selector *selector, const Entry *entry, const Language *language,
+                    bool is_claimed)
+{
+    bool is_test = glob_matches(language->tests, entry->path);
+    if (selector->glob)
+        return glob_matches(selector->glob, entry->path) && !is_test;
+    const char *below = *selector->path ? path_below(selector->path, entry->path) : entry->path;
+    return below && !entry->git_ignored &&
+           (is_claimed ? !is_test : language_is_source(language, below));
+}
+
+static Choice *choose(const Scope *scope, const Entry *entry)
+{
+    Selector *claim = NULL;
+    const Language *language =
+        entry->kind == ENTRY_FILE ? language_of(scope, entry->path, &claim) : NULL;
+    if (claim)
+        claim->has_matched = true;
     if (!language || !g_utf8_validate(entry->path, -1, NULL))
         return NULL;
-    bool is_excluded = glob_matches(excluded, entry->path);
-    Choice choice = {entry->path, false, NULL};
-    FOR_EACH (Selector, selector, selectors) {
+    bool is_listed = g_hash_table_contains(scope->wanted, language->name);
+    const GRegex *excluded = g_hash_table_lookup(scope->excluded_in, language->name);
+    bool is_excluded = glob_matches(scope->excluded, entry->path) ||
+                       (excluded && glob_matches(excluded, entry->path)) ||
+                       (!claim && has_own_globs(scope, language)) ||
+                       (!is_listed && g_hash_table_size(scope->wanted));
+    Choice choice = {entry->path, language, .is_wanted = claim || is_listed};
+    FOR_EACH (Selector, selector, scope->selectors) {
         bool is_named = same(selector->path, entry->path);
-        if (!is_named && (is_excluded || !selects(selector, entry, language)))
+        if (!is_named && (is_excluded || !selects(selector, entry, language, claim)))
             continue;
         selector->has_matched = true;
         choice.is_named |= is_named;
+        choice.is_wanted |= is_named;
         if (!choice.lines)
             choice.lines = g_array_new(FALSE, FALSE, sizeof(guint));
         g_array_append_vals(choice.lines, selector->lines, 2);
@@ -117,54 +197,81 @@ static Choice *choose(const Entry *entry, GPtrArray *selectors, const GRegex *ex
     return choice.lines ? g_memdup2(&choice, sizeof choice) : NULL;
 }
 
-static bool check_matched(const Config *config, const Selector *selector, bool is_setting,
+static bool check_matched(const Config *config, const GPtrArray *selectors, OptionId setting,
                           GError **error)
 {
-    if (selector->has_matched)
-        return true;
-    if (is_setting)
+    FOR_EACH (const Selector, selector, selectors) {
+        if (selector->has_matched)
+            continue;
+        if (setting != OPTION_COUNT)
+            return fail(error, FAULT_USAGE,
+                        "%s: '%s' in `include` matches no file to mutate. Globs start from %s, and "
+                        "`**/` stands for any folders",
+                        config->origins[setting], selector->text, config->root);
+        if (*selector->text)
+            return fail(error, FAULT_USAGE,
+                        "'%s' has no file to mutate. `sabot show files LANGUAGE` lists those that "
+                        "there are",
+                        selector->text);
         return fail(error, FAULT_USAGE,
-                    "%s: '%s' in `include` matches no file to mutate. Globs start from %s, and "
-                    "`**/` stands for any folders",
-                    config->origins[OPTION_INCLUDE], selector->text, config->root);
-    if (*selector->text)
-        return fail(
-            error, FAULT_USAGE,
-            "'%s' has no file to mutate. `sabot show files python` lists those that there are",
-            selector->text);
-    return fail(error, FAULT_USAGE,
-                "found no source file to mutate in %s. Run sabot in the project's folder, or name "
-                "the files: `sabot run PATH`",
-                config->root);
+                    "found no source file to mutate in %s. Run sabot in the project's folder, or "
+                    "name the files: `sabot run PATH`",
+                    config->root);
+    }
+    return true;
+}
+
+/* Sets `setting` to the option that the selectors come from, if they do. */
+static bool add_selectors(Scope *scope, const Config *config, char *const *paths, OptionId *setting,
+                          GError **error)
+{
+    FOR_EACH_STRING (path, paths) {
+        if (!add_path(scope->selectors, config, path, error))
+            return false;
+    }
+    if (scope->selectors->len)
+        return true;
+    if (!add_globs(scope->selectors, config->values[OPTION_INCLUDE], NULL, error))
+        return false;
+    if (scope->selectors->len)
+        *setting = OPTION_INCLUDE;
+    else
+        add_selector(scope->selectors, "")->path = g_strdup("");
+    return true;
 }
 
 GPtrArray *scope_choose(const Config *config, const GPtrArray *entries, char *const *paths,
-                        GError **error)
+                        const Language *only, GError **error)
 {
-    g_autoptr(GPtrArray) selectors = g_ptr_array_new_with_free_func(selector_free);
-    FOR_EACH_STRING (path, paths) {
-        if (!add_path(selectors, config, path, error))
-            return NULL;
-    }
-    bool are_settings = !selectors->len;
-    if (are_settings && !add_includes(selectors, config, error))
+    g_auto(Scope) scope = {g_ptr_array_new_with_free_func(selector_free),
+                           g_ptr_array_new_with_free_func(selector_free),
+                           config_globs(config, OPTION_EXCLUDE),
+                           g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_regex_unref),
+                           g_hash_table_new(NULL, NULL),
+                           g_hash_table_new(NULL, NULL)};
+    OptionId setting = OPTION_COUNT;
+    if (!read_languages(&scope, config, error) ||
+        !add_selectors(&scope, config, paths, &setting, error))
         return NULL;
-    if (!selectors->len) {
-        add_selector(selectors, "")->path = g_strdup("");
-        are_settings = false;
+    FOR_EACH (const Entry, entry, entries) {
+        const Language *language = language_of_file(entry->path);
+        if (language && !g_hash_table_contains(scope.present, language->name) &&
+            language_is_source(language, entry->path))
+            g_hash_table_add(scope.present, (gpointer)language->name);
     }
-    g_autoptr(GRegex) excluded = config_globs(config, OPTION_EXCLUDE);
     g_autoptr(GPtrArray) choices = g_ptr_array_new_with_free_func(choice_free);
     FOR_EACH (const Entry, entry, entries) {
-        Choice *choice = choose(entry, selectors, excluded);
-        if (choice)
+        Choice *choice = choose(&scope, entry);
+        if (choice && (!only || only->name == choice->language->name))
             g_ptr_array_add(choices, choice);
+        else if (choice)
+            choice_free(choice);
     }
-    FOR_EACH (const Selector, selector, selectors) {
-        if (!check_matched(config, selector, are_settings, error))
-            return NULL;
-    }
-    return g_steal_pointer(&choices);
+    /* bough's files list globs for every extension, which a project need not all have. */
+    bool is_sound = (config->dialect == DIALECT_BOUGH ||
+                     check_matched(config, scope.own, OPTION_LANG, error)) &&
+                    check_matched(config, scope.selectors, setting, error);
+    return is_sound ? g_steal_pointer(&choices) : NULL;
 }
 
 bool choice_has_line(const Choice *choice, guint line)

@@ -2,15 +2,20 @@
 #pragma once
 
 #include "config/config.h"
+#include "mutate/language.h"
 
 typedef struct {
     const char *path; /* borrowed from an entry */
-    bool is_named;    /* by its own name, not by a folder or a glob */
-    GArray *lines;    /* pairs of a first and a last line */
+    const Language *language;
+    bool is_named;  /* by its own name, not by a folder or a glob */
+    bool is_wanted; /* by its name, by a glob, or by its language */
+    GArray *lines;  /* pairs of a first and a last line */
+    guint part;     /* set later, by parts_assign() */
 } Choice;
 
-/* Choices in the order of `entries`. Fails if a path, a glob or the project has no source. */
+/* Choices in the order of `entries`, of one language if `only` is given. Fails if a path, a glob or
+ * the project has no source. */
 GPtrArray *scope_choose(const Config *config, const GPtrArray *entries, char *const *paths,
-                        GError **error);
+                        const Language *only, GError **error);
 
 bool choice_has_line(const Choice *choice, guint line);

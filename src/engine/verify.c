@@ -1,6 +1,7 @@
 #include "engine/verify.h"
 
 #include "engine/engine.h"
+#include "engine/parts.h"
 #include "mutate/sample.h"
 
 /* How often the reference must disagree before that counts. */
@@ -45,8 +46,7 @@ static bool adopt_sources(Project *project, const Manifest *manifest, GError **e
             return fail(error, FAULT_USAGE,
                         "%s has changed since the last run. Run `sabot run` again", source->path);
     }
-    g_ptr_array_unref(project->sources);
-    project->sources = g_ptr_array_ref(manifest->sources);
+    project_adopt(project, manifest->sources);
     return true;
 }
 
@@ -76,13 +76,12 @@ static CheckKind compare(const Check *check, Verdict latest)
 }
 
 /* Runs all checks the first time, and after that those that disagree. */
-static bool run_checks(Engine *engine, GArray *checks, bool is_first, double deadline,
+static bool run_checks(Engine *engine, const GPtrArray *checks, bool is_first, double deadline,
                        GError **error)
 {
     g_autoptr(GPtrArray) open = g_ptr_array_new();
     g_autoptr(GPtrArray) copies = g_ptr_array_new_with_free_func((GDestroyNotify)mutant_free);
-    for (guint i = 0; i < checks->len; i++) {
-        Check *check = &g_array_index(checks, Check, i);
+    FOR_EACH (Check, check, checks) {
         if (is_first || check->kind == CHECK_DISAGREES) {
             g_ptr_array_add(open, check);
             g_ptr_array_add(copies, mutant_copy_pending(check->mutant));
@@ -101,19 +100,38 @@ static bool run_checks(Engine *engine, GArray *checks, bool is_first, double dea
     return true;
 }
 
+static bool verify_part(Project *part, const Manifest *manifest, const GPtrArray *checks,
+                        double deadline, GError **error)
+{
+    g_autoptr(Engine) engine =
+        part_detect(part, error) ? engine_start(part, &command_runner, checks->len, error) : NULL;
+    if (!engine)
+        return false;
+    adopt_findings(engine->bench.suite, manifest);
+    engine->bench.survivor_reruns = 0;
+    for (int run = 0; run < REFERENCE_RUNS; run++) {
+        if (!run_checks(engine, checks, run == 0, run == 0 ? deadline : 0, error))
+            return false;
+    }
+    return true;
+}
+
 GArray *verify_run(Project *project, const Manifest *manifest, guint sample, double seconds,
                    GError **error)
 {
-    double deadline = seconds > 0 ? seconds_now() + seconds : 0;
+    double start = seconds_now();
     g_autoptr(GArray) drawn = draw_checks(manifest, sample);
-    if (!adopt_sources(project, manifest, error) || !project_detect(project, error))
+    if (!adopt_sources(project, manifest, error))
         return NULL;
-    g_autoptr(Engine) engine = engine_start(project, &command_runner, drawn->len, error);
-    if (!engine)
-        return NULL;
-    adopt_findings(engine->bench.suite, manifest);
-    for (int run = 0; run < REFERENCE_RUNS; run++) {
-        if (!run_checks(engine, drawn, run == 0, run == 0 ? deadline : 0, error))
+    for (guint number = 0, done = 0; number < project->parts->len; number++) {
+        g_autoptr(GPtrArray) own = g_ptr_array_new();
+        for (guint i = 0; i < drawn->len; i++) {
+            if (g_array_index(drawn, Check, i).mutant->edits->source->part == number)
+                g_ptr_array_add(own, &g_array_index(drawn, Check, i));
+        }
+        done += own->len;
+        if (own->len && !verify_part(project->parts->pdata[number], manifest, own,
+                                     seconds > 0 ? start + seconds * done / drawn->len : 0, error))
             return NULL;
     }
     g_autoptr(GArray) checks = g_array_new(FALSE, FALSE, sizeof(Check));
@@ -122,8 +140,6 @@ GArray *verify_run(Project *project, const Manifest *manifest, guint sample, dou
             g_array_append_val(checks, g_array_index(drawn, Check, i));
     }
     if (!checks->len)
-        fail(error, FAULT_USAGE,
-             "no mutant was checked: the last run has no verdict, or the time "
-             "budget ended with the baseline");
+        fail(error, FAULT_USAGE, "no mutant was checked: the last run has no verdict");
     return checks->len ? g_steal_pointer(&checks) : NULL;
 }

@@ -1,180 +1,104 @@
 #include "mutate/generate.h"
 
-#include "mutate/language.h"
+#include "mutate/filters.h"
 #include "mutate/template.h"
-
-typedef struct {
-    Span span;
-    char *replacement;
-    const Rule *rule;
-    guint rank; /* of two equal edits, the one from the earlier rule stays */
-} Proposal;
-
-typedef struct {
-    Span span, name;
-    const char *qualified_name; /* interned */
-} Definition;
-
-typedef struct {
-    const Source *source;
-    GArray *proposals, *definitions, *skipped;
-} Findings;
-
-static bool text_is(const Source *source, Span span, const char *text)
-{
-    return strlen(text) == span.end - span.start &&
-           memcmp(source->text + span.start, text, span.end - span.start) == 0;
-}
-
-/* An item of a list leaves with the separator after it or, if it is the last, the one before. */
-static Span with_separator(const Source *source, Span span, const char *separator)
-{
-    const char *text = source->text;
-    guint after = span.end + strspn(text + span.end, " \t\r\n");
-    if (g_str_has_prefix(text + after, separator)) {
-        after += strlen(separator);
-        return (Span){span.start, after + strspn(text + after, " \t")};
-    }
-    guint before = span.start;
-    while (before > 0 && (text[before - 1] == ' ' || text[before - 1] == '\t'))
-        before--;
-    if (before >= strlen(separator) &&
-        g_str_has_prefix(text + before - strlen(separator), separator))
-        span.start = before - strlen(separator);
-    return span;
-}
-
-static bool is_word_character(char c)
-{
-    return g_ascii_isalnum(c) || c == '_';
-}
-
-/* `if(x)` must become `if True`, not `ifTrue`. Takes `replacement`. */
-static char *kept_apart(const Source *source, Span span, char *replacement)
-{
-    const char *text = source->text;
-    size_t length = strlen(replacement);
-    bool left = length && span.start > 0 && is_word_character(text[span.start - 1]) &&
-                is_word_character(replacement[0]) && !is_word_character(text[span.start]);
-    bool right =
-        length && is_word_character(text[span.end]) && is_word_character(replacement[length - 1]);
-    if (!left && !right)
-        return replacement;
-    g_autofree char *joined = replacement;
-    return g_strconcat(left ? " " : "", joined, right ? " " : "", NULL);
-}
-
-static void propose(Findings *findings, const Match *match, Span span, const json_t *templates)
-{
-    size_t count = json_is_string(templates) ? 1 : json_array_size(templates);
-    for (size_t i = 0; i < count; i++) {
-        const json_t *template =
-            json_is_string(templates) ? templates : json_array_get(templates, i);
-        g_autofree char *replacement = template_expand(json_string_value(template), match);
-        if (!replacement || text_is(findings->source, span, replacement))
-            continue;
-        Proposal proposal = {span,
-                             kept_apart(findings->source, span, g_steal_pointer(&replacement)),
-                             match->tag, (guint)match->raw->pattern_index << 8 | i};
-        g_array_append_val(findings->proposals, proposal);
-    }
-}
-
-static void apply_rule(Findings *findings, const Match *match, Span site)
-{
-    const Rule *rule = match->tag;
-    Span from;
-    if (match_span(match, "from", &from))
-        site.start = from.start;
-    if (site.start >= site.end)
-        return;
-    if (rule->separator)
-        site = with_separator(findings->source, site, rule->separator);
-    propose(findings, match, site, rule->replacements);
-    if (rule->swaps) {
-        g_autofree char *text =
-            g_strndup(findings->source->text + site.start, site.end - site.start);
-        propose(findings, match, site, json_object_get(rule->swaps, text));
-    }
-}
-
-static void on_match(const Match *match, void *data)
-{
-    Findings *findings = data;
-    Span span;
-    Definition definition = {0};
-    if (match->tag && match_span(match, "site", &span))
-        apply_rule(findings, match, span);
-    else if (match_span(match, "skip", &span))
-        g_array_append_val(findings->skipped, span);
-    else if (match_span(match, "definition", &definition.span) &&
-             match_span(match, "name", &definition.name))
-        g_array_append_val(findings->definitions, definition);
-}
-
-/* Outer spans come before those that they hold. */
-static int compare_spans(gconstpointer first, gconstpointer second)
-{
-    const Span *a = first;
-    const Span *b = second;
-    return a->start != b->start ? COMPARE(a->start, b->start) : COMPARE(b->end, a->end);
-}
-
-static int compare_proposals(gconstpointer first, gconstpointer second)
-{
-    const Proposal *a = first;
-    const Proposal *b = second;
-    int order = compare_spans(&a->span, &b->span);
-    return order ? order : COMPARE(a->rank, b->rank);
-}
 
 /* The state of a walk over one file's proposals, in order. */
 typedef struct {
+    const Rulebook *rulebook;
     Findings *findings;
-    guint next_skipped, skipped_until;
-    guint next_definition;
-    GPtrArray *open_definitions;
+    guint next_exemption, next_definition;
+    GPtrArray *open_exemptions, *open_definitions;
     GHashTable *occurrences;
+    GHashTable *results; /* see filter_reason() */
+    Harvest harvest;
 } Sweep;
 
-static bool is_skipped(Sweep *sweep, Span span)
+static bool covers(const Exemption *exemption, const Proposal *proposal)
 {
-    const GArray *skipped = sweep->findings->skipped;
-    for (; sweep->next_skipped < skipped->len; sweep->next_skipped++) {
-        Span next = g_array_index(skipped, Span, sweep->next_skipped);
-        if (next.start > span.start)
-            break;
-        sweep->skipped_until = MAX(sweep->skipped_until, next.end);
-    }
-    return span.end <= sweep->skipped_until;
+    /* A comment speaks of what begins on its line, wherever that ends. */
+    bool is_comment = exemption->reason && g_str_has_prefix(exemption->reason, SKIP_COMMENT);
+    return (is_comment || proposal->span.end <= exemption->span.end) &&
+           (!exemption->operators || !exemption->operators[0] ||
+            g_strv_contains((const char *const *)exemption->operators, proposal->rule->op->name));
 }
 
-static const char *open_definition_at(Sweep *sweep, guint offset)
+/* One without a reason comes before the others. NULL if there is none. */
+static const Exemption *exemption_of(Sweep *sweep, const Proposal *proposal)
 {
+    GArray *all = sweep->findings->exemptions;
+    GPtrArray *open = sweep->open_exemptions;
+    for (; sweep->next_exemption < all->len; sweep->next_exemption++) {
+        Exemption *next = &g_array_index(all, Exemption, sweep->next_exemption);
+        if (next->span.start > proposal->span.start)
+            break;
+        g_ptr_array_add(open, next);
+    }
+    const Exemption *found = NULL;
+    for (guint i = open->len; i-- > 0;) {
+        const Exemption *exemption = open->pdata[i];
+        if (exemption->span.end <= proposal->span.start)
+            g_ptr_array_remove_index(open, i);
+        else if ((!found || found->reason) && covers(exemption, proposal))
+            found = exemption;
+    }
+    return found;
+}
+
+static const Definition *open_definition_at(Sweep *sweep, guint offset)
+{
+    static const Definition top = {{0, G_MAXUINT}, .qualified_name = ""};
     GPtrArray *open = sweep->open_definitions;
     for (; open->len; g_ptr_array_remove_index(open, open->len - 1)) {
         const Definition *innermost = open->pdata[open->len - 1];
         if (innermost->span.end > offset)
-            return innermost->qualified_name;
+            return innermost;
     }
-    return "";
+    return &top;
 }
 
-static const char *definition_at(Sweep *sweep, guint offset)
+static char *text_of(const Source *source, Span span)
+{
+    return g_strndup(source->text + span.start, span.end - span.start);
+}
+
+/* The innermost one around `span`. A function that is the whole of it is only a value there. */
+static const Definition *definition_of(Sweep *sweep, Span span)
 {
     GArray *definitions = sweep->findings->definitions;
     for (; sweep->next_definition < definitions->len; sweep->next_definition++) {
         Definition *next = &g_array_index(definitions, Definition, sweep->next_definition);
-        if (next->span.start > offset)
+        if (next->span.start > span.start ||
+            (next->span.start == span.start && next->span.end <= span.end))
             break;
-        const char *outer = open_definition_at(sweep, next->span.start);
-        g_autofree char *name = g_strdup_printf("%s%s%.*s", outer, *outer ? "." : "",
-                                                (int)(next->name.end - next->name.start),
-                                                sweep->findings->source->text + next->name.start);
+        const Definition *outer = open_definition_at(sweep, next->span.start);
+        if (span_compare(&outer->span, &next->span) == 0)
+            continue;
+        g_autofree char *own = text_of(sweep->findings->source, next->name);
+        g_autofree char *name = g_strconcat(outer->qualified_name,
+                                            *outer->qualified_name && *own ? "." : "", own, NULL);
         next->qualified_name = g_intern_string(name);
         g_ptr_array_add(sweep->open_definitions, next);
     }
-    return g_intern_static_string(open_definition_at(sweep, offset));
+    return open_definition_at(sweep, span.start);
+}
+
+/* False if the definition's type has no default, or the code has that value already. */
+static bool fill_in_default(const Sweep *sweep, Proposal *proposal, const Definition *definition)
+{
+    if (!strstr(proposal->replacement, TEMPLATE_DEFAULT))
+        return true;
+    const Source *source = sweep->findings->source;
+    g_autofree char *type = text_of(source, definition->type);
+    g_autofree char *value = rulebook_default(sweep->rulebook, type);
+    if (!value)
+        return false;
+    GString *text = g_string_new(proposal->replacement);
+    g_string_replace(text, TEMPLATE_DEFAULT, value, 0);
+    g_free(proposal->replacement);
+    proposal->replacement = g_string_free(text, FALSE);
+    g_autofree char *original = text_of(source, proposal->span);
+    return !same(original, proposal->replacement) && !(same(original, "NULL") && same(value, "0"));
 }
 
 static bool repeats_an_edit(const GArray *proposals, guint index)
@@ -182,90 +106,68 @@ static bool repeats_an_edit(const GArray *proposals, guint index)
     const Proposal *proposal = &g_array_index(proposals, Proposal, index);
     for (const Proposal *other = proposal; index-- > 0;) {
         other--;
-        if (compare_spans(&other->span, &proposal->span) != 0)
+        if (span_compare(&other->span, &proposal->span) != 0)
             break;
-        if (same(other->replacement, proposal->replacement))
+        if (same(other->replacement, proposal->replacement) && same(other->key, proposal->key) &&
+            (!other->key || other->rule->op == proposal->rule->op))
             return true;
     }
     return false;
 }
 
-/* Line endings are left out, so that a checkout with CRLF has the same ids. */
-static void hash_field(GChecksum *hash, const char *text, gsize length)
+static void piece_free(gpointer data)
 {
-    for (const char *end = text + length; text < end;) {
-        const char *stop = memchr(text, '\r', end - text);
-        g_checksum_update(hash, (const guchar *)text, (stop ? stop : end) - text);
-        text = stop ? stop + 1 : end;
+    Piece *piece = data;
+    mutant_free(piece->mutant);
+    g_free(piece->key);
+    g_free(piece);
+}
+
+static void consider(Sweep *sweep, guint index)
+{
+    Proposal *proposal = &g_array_index(sweep->findings->proposals, Proposal, index);
+    const Exemption *exemption = exemption_of(sweep, proposal);
+    const Definition *definition = definition_of(sweep, proposal->span);
+    if ((exemption && !exemption->reason) || !fill_in_default(sweep, proposal, definition) ||
+        repeats_an_edit(sweep->findings->proposals, index))
+        return;
+    Mutant *mutant = mutant_new(1);
+    mutant->op = proposal->rule->op;
+    mutant->definition = definition->qualified_name;
+    mutant->edits[0] = (Edit){sweep->findings->source, proposal->span.start, proposal->span.end,
+                              g_strdup(proposal->replacement)};
+    mutant_assign_id(mutant, sweep->occurrences);
+    const char *reason = exemption       ? exemption->reason
+                         : proposal->key ? NULL
+                                         : filter_reason(sweep->rulebook, mutant, sweep->results);
+    if (reason)
+        mutant->verdict = (Verdict){.status = STATUS_IGNORED, .reason = reason};
+    if (!proposal->key) {
+        g_ptr_array_add(sweep->harvest.mutants, mutant);
+        return;
     }
-    g_checksum_update(hash, (const guchar *)"", 1);
+    Piece *piece = g_new(Piece, 1);
+    *piece = (Piece){mutant, proposal->rule->together, g_strdup(proposal->key), definition->span};
+    g_ptr_array_add(sweep->harvest.pieces, piece);
 }
 
-static void assign_id(Sweep *sweep, Mutant *mutant)
+Harvest generate_mutants(const Rulebook *rulebook, const Source *source, GArray *extra)
 {
-    const Edit *edit = mutant->edits;
-    g_autoptr(GChecksum) hash = g_checksum_new(G_CHECKSUM_SHA256);
-    const char *fields[] = {edit->source->path, mutant->definition, mutant->operator_name,
-                            edit->replacement, NULL};
-    FOR_EACH_STRING (field, fields)
-        hash_field(hash, field, strlen(field));
-    hash_field(hash, edit->source->text + edit->start, edit->end - edit->start);
-
-    g_autoptr(GChecksum) equals = g_checksum_copy(hash);
-    const char *key = g_checksum_get_string(equals);
-    guint occurrence = GPOINTER_TO_UINT(g_hash_table_lookup(sweep->occurrences, key));
-    g_hash_table_insert(sweep->occurrences, g_strdup(key), GUINT_TO_POINTER(occurrence + 1));
-    g_autofree char *number = g_strdup_printf("%u", occurrence);
-    hash_field(hash, number, strlen(number));
-    g_strlcpy(mutant->id, g_checksum_get_string(hash), sizeof mutant->id);
-}
-
-static void make_mutants(Findings *findings, GPtrArray *mutants)
-{
+    g_auto(Findings) findings = findings_gather(rulebook, source, extra);
+    g_autoptr(GPtrArray) open_exemptions = g_ptr_array_new();
     g_autoptr(GPtrArray) open_definitions = g_ptr_array_new();
     g_autoptr(GHashTable) occurrences =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Sweep sweep = {findings, .open_definitions = open_definitions, .occurrences = occurrences};
-    g_array_sort(findings->proposals, compare_proposals);
-    g_array_sort(findings->definitions, compare_spans);
-    g_array_sort(findings->skipped, compare_spans);
-    for (guint i = 0; i < findings->proposals->len; i++) {
-        const Proposal *proposal = &g_array_index(findings->proposals, Proposal, i);
-        if (is_skipped(&sweep, proposal->span) || repeats_an_edit(findings->proposals, i))
-            continue;
-        Mutant *mutant = mutant_new(1);
-        mutant->operator_name = proposal->rule->operator_name;
-        mutant->category = proposal->rule->category;
-        mutant->definition = definition_at(&sweep, proposal->span.start);
-        mutant->edits[0] = (Edit){findings->source, proposal->span.start, proposal->span.end,
-                                  g_strdup(proposal->replacement)};
-        assign_id(&sweep, mutant);
-        g_ptr_array_add(mutants, mutant);
-    }
-}
-
-static void proposal_clear(gpointer proposal)
-{
-    g_free(((Proposal *)proposal)->replacement);
-}
-
-bool generate_mutants(const Source *source, GPtrArray *mutants, guint *unparsed_line,
-                      GError **error)
-{
-    const Query *query = language_query(source->language, error);
-    if (!query)
-        return false;
-    g_autoptr(GArray) proposals = g_array_new(FALSE, FALSE, sizeof(Proposal));
-    g_autoptr(GArray) definitions = g_array_new(FALSE, FALSE, sizeof(Definition));
-    g_autoptr(GArray) skipped = g_array_new(FALSE, FALSE, sizeof(Span));
-    g_array_set_clear_func(proposals, proposal_clear);
-    Findings findings = {source, proposals, definitions, skipped};
-
-    g_autoptr(TSTree) tree = syntax_parse(source, source->language->grammar);
-    syntax_find_errors(ts_tree_root_node(tree), skipped);
-    *unparsed_line =
-        skipped->len ? source_line_of(source, g_array_index(skipped, Span, 0).start) : 0;
-    query_run(query, source, ts_tree_root_node(tree), on_match, &findings);
-    make_mutants(&findings, mutants);
-    return true;
+    g_autoptr(GHashTable) results = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Sweep sweep = {rulebook,
+                   &findings,
+                   .open_exemptions = open_exemptions,
+                   .open_definitions = open_definitions,
+                   .occurrences = occurrences,
+                   .results = results,
+                   .harvest = {g_ptr_array_new(), g_ptr_array_new_with_free_func(piece_free),
+                               findings.unparsed_line}};
+    for (guint i = 0; i < findings.proposals->len; i++)
+        consider(&sweep, i);
+    return sweep.harvest;
 }

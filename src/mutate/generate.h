@@ -1,9 +1,24 @@
 /* From a source file to its mutants. */
 #pragma once
 
-#include "mutate/mutant.h"
+#include "mutate/proposals.h"
 
-/* Appends the mutants to `mutants`, in the order of the file. `unparsed_line` is set to the first
- * line that does not parse, or 0; there are no mutants in such parts. */
-bool generate_mutants(const Source *source, GPtrArray *mutants, guint *unparsed_line,
-                      GError **error);
+/* An edit that is part of a mutant only together with others of its key. */
+typedef struct {
+    Mutant *mutant; /* of this edit alone */
+    Together together;
+    char *key;
+    Span definition;
+} Piece;
+
+typedef struct {
+    GPtrArray *mutants; /* in the order of the file; the caller frees them */
+    GPtrArray *pieces;
+    guint unparsed_line; /* the first that did not parse, or 0 */
+} Harvest;
+
+/* `extra` holds Proposals from elsewhere, which it takes; it may be NULL. */
+Harvest generate_mutants(const Rulebook *rulebook, const Source *source, GArray *extra);
+
+/* Appends the mutants that pieces make up, which are in the order of files. In together.c. */
+void pieces_join(const GPtrArray *pieces, GPtrArray *mutants);

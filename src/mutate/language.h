@@ -1,40 +1,39 @@
-/* A language and its operators, read from a file under languages/. */
+/* A language, read from a file under languages/. */
 #pragma once
 
-#include "mutate/query.h"
+#include "source/syntax.h"
 
-/* One way in which an operator edits the @site capture of its query. */
-typedef struct {
-    const char *operator_name, *category; /* interned */
-    const json_t *replacements;           /* templates, or one template */
-    const json_t *swaps;                  /* templates, by the text of the site */
-    const char *separator;                /* goes with the site, an item of a list */
-} Rule;
-
+/* TypeScript with JSX has a grammar and a Language of its own, under the same name. */
 typedef struct Language {
-    json_t *data;
-    const char *name;
-    const char *comment; /* begins a line comment */
-    const TSLanguage *grammar;
-    GRegex *files, *tests, *not_sources; /* globs */
-    GRegex *encoding_declaration;
-    Query *query; /* of all rules; NULL until language_query() */
-    GPtrArray *rules;
+    json_t *data;                /* with all that it extends */
+    const char *name;            /* interned */
+    const char *comment;         /* begins a line comment; NULL in plain text */
+    const TSLanguage *grammar;   /* NULL for plain text */
+    GRegex *tests, *not_sources; /* globs */
+    GRegex *generated, *preamble;
+    Encodings encodings;
 } Language;
 
 /* Loaded on first use, and kept for the life of the program. */
 const GPtrArray *languages_all(void);
 
-Language *language_named(const char *name, GError **error);
+/* By its name or its short name. */
+const Language *language_named(const char *name, GError **error);
 
-/* NULL if the file is in no known language. */
-Language *language_of_file(const char *path);
+/* By its extension; NULL if that is no known language's. */
+const Language *language_of_file(const char *path);
+
+/* The language that reads a file of another one wherever it has files of its own, or NULL. */
+const Language *language_sharing(const char *path);
+
+/* The Language of that name which suits the file best. */
+const Language *language_for(const Language *named, const char *path);
 
 /* Whether a file is mutated when the user names none: it is no test, example or build script. */
 bool language_is_source(const Language *language, const char *path);
 
-/* The names of the operators of all languages. */
-GStrv languages_operators(void);
+/* NULL if it is absent, or is YAML's `~`. */
+const char *language_text_at(const json_t *object, const char *key);
 
-/* Compiled on first use. A match's tag is its Rule, or NULL for @skip and @definition. */
-const Query *language_query(Language *language, GError **error);
+/* Adds the names of its operators or filters, by `kind`, to `names`. */
+void language_list(const json_t *data, const char *kind, GStrvBuilder *names);

@@ -51,6 +51,59 @@ void mutant_free(Mutant *mutant)
     g_free(mutant);
 }
 
+/* Line endings are left out, so that a checkout with CRLF has the same ids. */
+static void hash_field(GChecksum *hash, const char *text, gsize length)
+{
+    for (const char *end = text + length; text < end;) {
+        const char *stop = memchr(text, '\r', end - text);
+        g_checksum_update(hash, (const guchar *)text, (stop ? stop : end) - text);
+        text = stop ? stop + 1 : end;
+    }
+    g_checksum_update(hash, (const guchar *)"", 1);
+}
+
+void mutant_assign_id(Mutant *mutant, GHashTable *occurrences)
+{
+    const Edit *edit = mutant->edits;
+    g_autoptr(GChecksum) hash = g_checksum_new(G_CHECKSUM_SHA256);
+    const char *fields[] = {edit->source->path, mutant->definition, mutant->op->name,
+                            edit->replacement, NULL};
+    FOR_EACH_STRING (field, fields)
+        hash_field(hash, field, strlen(field));
+    hash_field(hash, edit->source->text + edit->start, edit->end - edit->start);
+
+    g_autoptr(GChecksum) first = g_checksum_copy(hash);
+    const char *key = g_checksum_get_string(first);
+    guint occurrence = GPOINTER_TO_UINT(g_hash_table_lookup(occurrences, key));
+    g_hash_table_insert(occurrences, g_strdup(key), GUINT_TO_POINTER(occurrence + 1));
+    if (occurrence) {
+        g_autofree char *number = g_strdup_printf("%u", occurrence);
+        hash_field(hash, number, strlen(number));
+        key = g_checksum_get_string(hash);
+    }
+    g_strlcpy(mutant->id, key, sizeof mutant->id);
+}
+
+int mutants_compare(gconstpointer first, gconstpointer second)
+{
+    const Edit *a = (*(Mutant *const *)first)->edits;
+    const Edit *b = (*(Mutant *const *)second)->edits;
+    return a->source != b->source ? COMPARE(a->source->index, b->source->index)
+                                  : COMPARE(a->start, b->start);
+}
+
+void mutants_keep(GPtrArray *mutants, bool (*is_wanted)(const Mutant *, void *data), void *data)
+{
+    gsize total;
+    g_autofree Mutant **all = (Mutant **)g_ptr_array_steal(mutants, &total);
+    for (gsize i = 0; i < total; i++) {
+        if (is_wanted(all[i], data))
+            g_ptr_array_add(mutants, all[i]);
+        else
+            mutant_free(all[i]);
+    }
+}
+
 GBytes *mutant_apply(const Mutant *mutant, const Source *source)
 {
     gsize size;

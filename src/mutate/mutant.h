@@ -1,6 +1,7 @@
 /* A mutant: edits that the tests should notice, and the verdict on whether they did. */
 #pragma once
 
+#include "mutate/operator.h"
 #include "source/source.h"
 
 #define STATUSES(X)                                                                                \
@@ -47,7 +48,7 @@ typedef struct {
 
 typedef struct Mutant {
     char id[ID_LENGTH + 1];
-    const char *operator_name, *category; /* interned */
+    const Operator *op;
     const char *definition; /* interned: the enclosing one, as in "Shop.total"; "" at top level */
     Verdict verdict;
     GArray *reach; /* the indexes of the tests that run this code; shared, and NULL if unknown */
@@ -58,6 +59,16 @@ typedef struct Mutant {
 Mutant *mutant_new(guint edit_count);
 Mutant *mutant_copy_pending(const Mutant *mutant); /* without its verdict */
 void mutant_free(Mutant *mutant);
+
+/* For a mutant of one edit. `occurrences`, a table with strings for keys, counts the equals that
+ * came before it in its file. */
+void mutant_assign_id(Mutant *mutant, GHashTable *occurrences);
+
+/* By file, then by place. For g_ptr_array_sort(). */
+int mutants_compare(gconstpointer first, gconstpointer second);
+
+/* Frees those that are not wanted. The others keep their order. */
+void mutants_keep(GPtrArray *mutants, bool (*is_wanted)(const Mutant *, void *data), void *data);
 
 /* The bytes of `source` with the mutant's edits to it. */
 GBytes *mutant_apply(const Mutant *mutant, const Source *source);

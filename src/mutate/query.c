@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     guint offset; /* where it begins in the query's text */
     const void *tag;
+    const char *origin;
 } Part;
 
 typedef struct {
@@ -28,6 +29,7 @@ struct Query {
     const TSLanguage *grammar;
     GString *text;
     GArray *parts;
+    const char *origin;
     TSQuery *compiled;
     GArray *patterns;
 };
@@ -66,17 +68,22 @@ void query_free(Query *query)
 
 void query_add(Query *query, const char *patterns, const void *tag)
 {
-    Part part = {query->text->len, tag};
+    Part part = {query->text->len, tag, query->origin};
     g_array_append_val(query->parts, part);
     g_string_append_printf(query->text, "%s\n", patterns);
 }
 
-static const void *tag_at(const Query *query, guint offset)
+void query_name_origin(Query *query, const char *origin)
+{
+    query->origin = origin;
+}
+
+static const Part *part_at(const Query *query, guint offset)
 {
     guint i = query->parts->len - 1;
     while (g_array_index(query->parts, Part, i).offset > offset)
         i--;
-    return g_array_index(query->parts, Part, i).tag;
+    return &g_array_index(query->parts, Part, i);
 }
 
 static const char *step_text(const Query *query, const TSQueryPredicateStep *step)
@@ -102,7 +109,8 @@ static bool read_predicate(const Query *query, const TSQueryPredicateStep *steps
     const char *test = name + (predicate->negated ? strlen("not-") : 0);
     if (same(test, "match?")) {
         predicate->test = TEST_REGEX;
-        predicate->regex = g_regex_new(predicate->values[0], G_REGEX_RAW, 0, error);
+        predicate->regex =
+            g_regex_new(predicate->values[0], G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, error);
         return predicate->regex != NULL;
     }
     predicate->test = same(test, "kind-of?") ? TEST_KIND : TEST_TEXT;
@@ -112,8 +120,8 @@ static bool read_predicate(const Query *query, const TSQueryPredicateStep *steps
 
 static bool read_pattern(Query *query, guint index, GError **error)
 {
-    Pattern pattern = {tag_at(query, ts_query_start_byte_for_pattern(query->compiled, index)),
-                       g_array_new(FALSE, TRUE, sizeof(Predicate))};
+    const Part *part = part_at(query, ts_query_start_byte_for_pattern(query->compiled, index));
+    Pattern pattern = {part->tag, g_array_new(FALSE, TRUE, sizeof(Predicate))};
     g_array_set_clear_func(pattern.predicates, predicate_clear);
     g_array_append_val(query->patterns, pattern);
     uint32_t count;
@@ -125,14 +133,16 @@ static bool read_pattern(Query *query, guint index, GError **error)
         Predicate predicate = {0};
         bool understood = read_predicate(query, steps + first, i - first, &predicate, error);
         g_array_append_val(pattern.predicates, predicate);
-        if (!understood)
+        if (!understood) {
+            g_prefix_error(error, "%s: ", part->origin ? part->origin : "built-in rule");
             return false;
+        }
         first = i + 1;
     }
     return true;
 }
 
-bool query_compile(Query *query, GError **error)
+bool query_compile(Query *query, const char *language, GError **error)
 {
     uint32_t offset;
     TSQueryError kind;
@@ -140,8 +150,9 @@ bool query_compile(Query *query, GError **error)
         ts_query_new(query->grammar, query->text->str, query->text->len, &offset, &kind);
     if (!query->compiled) {
         const char *rest = query->text->str + offset;
-        return fail(error, FAULT_USAGE, "the grammar allows no query at: %.*s",
-                    (int)strcspn(rest, "\n"), rest);
+        const char *origin = part_at(query, offset)->origin;
+        return fail(error, FAULT_USAGE, "%s: the grammar of %s allows no query at: %.*s",
+                    origin ? origin : "built-in rule", language, (int)strcspn(rest, "\n"), rest);
     }
     for (guint i = 0; i < ts_query_pattern_count(query->compiled); i++) {
         if (!read_pattern(query, i, error))
@@ -166,50 +177,51 @@ static bool node_passes(const Predicate *predicate, const Source *source, TSNode
     return false;
 }
 
-static bool match_passes(const Pattern *pattern, const Match *match)
+static bool match_passes(const Pattern *pattern, const Source *source, const TSQueryMatch *raw)
 {
     for (guint i = 0; i < pattern->predicates->len; i++) {
         const Predicate *predicate = &g_array_index(pattern->predicates, Predicate, i);
-        for (guint j = 0; j < match->raw->capture_count; j++) {
-            const TSQueryCapture *capture = &match->raw->captures[j];
+        for (guint j = 0; j < raw->capture_count; j++) {
+            const TSQueryCapture *capture = &raw->captures[j];
             if (capture->index == predicate->capture &&
-                node_passes(predicate, match->source, capture->node) == predicate->negated)
+                node_passes(predicate, source, capture->node) == predicate->negated)
                 return false;
         }
     }
     return true;
 }
 
+static void add_captures(const Query *query, const TSQueryMatch *raw, Match *match)
+{
+    for (guint i = 0; i < raw->capture_count; i++) {
+        uint32_t length;
+        TSNode node = raw->captures[i].node;
+        const char *name =
+            ts_query_capture_name_for_id(query->compiled, raw->captures[i].index, &length);
+        Span span = syntax_span(match->source, node);
+        Capture *known = match_capture(match, name);
+        if (known)
+            known->span =
+                (Span){MIN(known->span.start, span.start), MAX(known->span.end, span.end)};
+        else
+            match_add(match, (Capture){name, span, node});
+    }
+}
+
 void query_run(const Query *query, const Source *source, TSNode root,
-               void (*visit)(const Match *match, void *data), void *data)
+               void (*visit)(Match *match, void *data), void *data)
 {
     TSQueryCursor *cursor = ts_query_cursor_new();
+    Match match = {.source = source};
     ts_query_cursor_exec(cursor, query->compiled, root);
     for (TSQueryMatch raw; ts_query_cursor_next_match(cursor, &raw);) {
         const Pattern *pattern = &g_array_index(query->patterns, Pattern, raw.pattern_index);
-        Match match = {query, source, &raw, pattern->tag};
-        if (match_passes(pattern, &match))
-            visit(&match, data);
+        if (!match_passes(pattern, source, &raw))
+            continue;
+        match.tag = pattern->tag;
+        match.count = 0;
+        add_captures(query, &raw, &match);
+        visit(&match, data);
     }
     ts_query_cursor_delete(cursor);
-}
-
-static bool capture_is_named(const Match *match, guint capture, const char *name)
-{
-    uint32_t length;
-    return same(name, ts_query_capture_name_for_id(match->query->compiled,
-                                                   match->raw->captures[capture].index, &length));
-}
-
-bool match_span(const Match *match, const char *name, Span *span)
-{
-    bool found = false;
-    for (guint i = 0; i < match->raw->capture_count; i++) {
-        if (!capture_is_named(match, i, name))
-            continue;
-        Span next = syntax_span(match->source, match->raw->captures[i].node);
-        *span = found ? (Span){MIN(span->start, next.start), MAX(span->end, next.end)} : next;
-        found = true;
-    }
-    return found;
 }

@@ -29,18 +29,33 @@ GPtrArray *sample_shuffle(const GPtrArray *mutants, gint64 seed)
     return shuffled;
 }
 
-void sample_keep(GPtrArray *mutants, guint count, gint64 seed)
+/* Counts one more under `key`, if that leaves it within `most`. Takes `key`. */
+static bool admit(GHashTable *counts, char *key, guint most)
+{
+    guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, key)) + 1;
+    g_hash_table_insert(counts, key, GUINT_TO_POINTER(count));
+    return !most || count <= most;
+}
+
+static bool is_chosen(const Mutant *mutant, void *chosen)
+{
+    return g_hash_table_contains(chosen, mutant);
+}
+
+void sample_keep(GPtrArray *mutants, Quota quota, gint64 seed)
 {
     g_autoptr(GPtrArray) shuffled = sample_shuffle(mutants, seed);
     g_autoptr(GHashTable) chosen = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < MIN(count, shuffled->len); i++)
-        g_hash_table_add(chosen, shuffled->pdata[i]);
-    gsize total;
-    g_autofree Mutant **all = (Mutant **)g_ptr_array_steal(mutants, &total);
-    for (gsize i = 0; i < total; i++) {
-        if (g_hash_table_contains(chosen, all[i]))
-            g_ptr_array_add(mutants, all[i]);
-        else
-            mutant_free(all[i]);
+    g_autoptr(GHashTable) counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    FOR_EACH (Mutant, mutant, shuffled) {
+        guint file = mutant->edits->source->index;
+        if (quota.in_all && g_hash_table_size(chosen) == quota.in_all)
+            break;
+        if (mutant->verdict.status == STATUS_PENDING &&
+            admit(counts, g_strdup_printf("%u %s", file, mutant->op->category),
+                  quota.per_file_per_category) &&
+            admit(counts, g_strdup_printf("%u", file), quota.per_file))
+            g_hash_table_add(chosen, mutant);
     }
+    mutants_keep(mutants, is_chosen, chosen);
 }

@@ -66,8 +66,13 @@ void diff_print(const Output *out, const Mutant *mutant, DiffSize size)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     Diff diff = {.text = text, .size = size};
-    for (guint i = 0; i < mutant->edit_count; i++)
-        add_edit(&diff, &mutant->edits[i]);
+    for (const Edit *edit = mutant->edits; edit < mutant->edits + mutant->edit_count; edit++) {
+        g_autofree char *path = g_strdelimit(g_strdup(edit->source->path), "\n", ' ');
+        if (edit > mutant->edits)
+            g_string_append_printf(text, "@ %s:%u\n", path,
+                                   source_line_of(edit->source, edit->start));
+        add_edit(&diff, edit);
+    }
     if (out->format == FORMAT_MARKDOWN) {
         output_block(out, "diff", text->str);
         return;

@@ -1,6 +1,7 @@
 #include "report/mutants.h"
 
 #include "base/text.h"
+#include "mutate/proposals.h"
 #include "store/manifest.h"
 
 #define CHANGE_WIDTH 36
@@ -21,8 +22,7 @@ void report_mutant(const Output *out, const Mutant *mutant, DiffSize size)
     output_print(out, COLOR_BOLD, "%s", place);
     output_print(out, status_is_undetected(mutant->verdict.status) ? COLOR_YELLOW : COLOR_NONE,
                  "  %s", verdict);
-    output_print(out, COLOR_FAINT, "  %s  %.*s", mutant->operator_name, SHORT_ID_LENGTH,
-                 mutant->id);
+    output_print(out, COLOR_FAINT, "  %s  %.*s", mutant->op->name, SHORT_ID_LENGTH, mutant->id);
     const char *killer = mutant->verdict.killed_by;
     g_autofree char *name = killer && is_markdown ? markdown_code(killer) : g_strdup(killer);
     if (name)
@@ -33,50 +33,120 @@ void report_mutant(const Output *out, const Mutant *mutant, DiffSize size)
         fputc('\n', out->file);
 }
 
-static char *describe_change(const Edit *edit)
+static char *describe_change(const Mutant *mutant)
 {
+    const Edit *edit = mutant->edits;
+    g_autofree char *more =
+        mutant->edit_count > 1 ? g_strdup_printf(" (and %u more)", mutant->edit_count - 1) : NULL;
     /* Enough for any width, without reading a whole function body for each of its mutants. */
     const char *start = edit->source->text + edit->start;
     g_autofree char *before =
         text_one_line(start, MIN(edit->end - edit->start, 1024), CHANGE_WIDTH);
     g_autofree char *after = text_one_line(edit->replacement, -1, CHANGE_WIDTH);
-    return g_strdup_printf("%s -> %s", before, *after ? after : "(nothing)");
+    return g_strconcat(before, " -> ", *after ? after : "(nothing)", more, NULL);
 }
 
-static void report_json(const Output *out, const GPtrArray *mutants)
+static void report_json(const Output *out, const GPtrArray *mutants, const double *scores)
 {
     fputc('[', out->file);
     for (guint i = 0; i < mutants->len; i++) {
         g_autoptr(json_t) item = mutant_to_json(mutants->pdata[i]);
-        g_autofree char *text = json_dumps(item, 0);
+        if (scores)
+            json_object_set_new(item, "score", json_real(scores[i]));
+        g_autofree char *text = json_dumps(item, JSON_REAL_PRECISION(4));
         fprintf(out->file, "%s\n  %s", i ? "," : "", text);
     }
     fputs("\n]\n", out->file);
 }
 
-void report_mutants(const Output *out, const GPtrArray *mutants)
+/* "src/age.py:2:16 - 2:18" */
+static char *describe_place(const Mutant *mutant)
+{
+    g_autofree char *location = g_strdelimit(mutant_location(mutant), "\n", ' ');
+    Position end = source_position(mutant->edits->source, mutant->edits->end);
+    return g_strdup_printf("%s - %u:%u", location, end.line, end.column);
+}
+
+/* `score` is empty, or ends in two spaces. */
+static void report_row(const Output *out, const Mutant *mutant, const char *score, GPtrArray *rows)
+{
+    g_autofree char *id = g_strdup_printf("%s%.*s", score, SHORT_ID_LENGTH, mutant->id);
+    g_autofree char *place = describe_place(mutant);
+    g_autofree char *change = describe_change(mutant);
+    bool is_ignored = mutant->verdict.status == STATUS_IGNORED;
+    g_autofree char *reason = is_ignored ? verdict_describe(&mutant->verdict) : NULL;
+    g_autofree char *shown = reason ? text_one_line(reason, -1, 2 * CHANGE_WIDTH) : NULL;
+    const char *status = shown ? shown : status_names[mutant->verdict.status];
+    const char *language = mutant->edits->source->language->name;
+    if (out->format == FORMAT_MARKDOWN)
+        table_add(rows, id, language, place, status, mutant->op->name, change, NULL);
+    else
+        fprintf(out->file, "%s  %s  %s  %s  %s  %s\n", id, language, place, status,
+                mutant->op->name, change);
+}
+
+void report_mutants(const Output *out, const GPtrArray *mutants, const double *scores)
 {
     if (out->format == FORMAT_JSON) {
-        report_json(out, mutants);
+        report_json(out, mutants, scores);
         return;
     }
     g_autoptr(GPtrArray) rows = table_new();
-    FOR_EACH (const Mutant, mutant, mutants) {
+    for (guint i = 0; i < mutants->len; i++) {
+        char score[sizeof "1.00  "] = "";
+        if (scores)
+            g_snprintf(score, sizeof score, "%.2f  ", scores[i]);
         if (out->format == FORMAT_VERBOSE) {
-            report_mutant(out, mutant, DIFF_FULL);
-            continue;
+            fputs(score, out->file);
+            report_mutant(out, mutants->pdata[i], DIFF_FULL);
+        } else {
+            report_row(out, mutants->pdata[i], score, rows);
         }
-        g_autofree char *id = g_strndup(mutant->id, SHORT_ID_LENGTH);
-        g_autofree char *location = mutant_location(mutant);
-        g_autofree char *change = describe_change(mutant->edits);
-        const char *status = status_names[mutant->verdict.status];
-        if (out->format == FORMAT_MARKDOWN)
-            table_add(rows, id, location, status, mutant->operator_name, change, NULL);
-        else
-            fprintf(out->file, "%s  %s  %s  %s  %s\n", id, g_strdelimit(location, "\n", ' '),
-                    status, mutant->operator_name, change);
     }
+    const char *titles[] = {
+        scores ? "score, id" : "id", "language", "place", "status", "operator", "change", NULL};
     if (out->format == FORMAT_MARKDOWN)
-        output_table(out, (const char *[]){"id", "place", "status", "operator", "change", NULL},
-                     rows);
+        output_table(out, titles, rows);
+}
+
+/* Whole lines: of the innermost named definition around the edit, or else just around it. */
+static Span surroundings_of(const Edit *edit)
+{
+    const Source *source = edit->source;
+    g_autoptr(GPtrArray) none = g_ptr_array_new();
+    g_autoptr(Rulebook) rulebook = rulebook_new(source->language, none, (char *[]){NULL}, NULL);
+    g_auto(Findings) findings = findings_gather(rulebook, source, NULL);
+    Span span = {edit->start, edit->end};
+    for (guint i = 0; i < findings.definitions->len; i++) {
+        const Definition *each = &g_array_index(findings.definitions, Definition, i);
+        if (each->name.end && each->span.start <= edit->start && edit->end <= each->span.end)
+            span = each->span;
+    }
+    return (Span){source_line_start(source, source_line_of(source, span.start)),
+                  MAX(source_line_end(source, source_line_of(source, span.end)), span.end)};
+}
+
+void report_surroundings(const Output *out, const Mutant *mutant)
+{
+    const Edit *end = mutant->edits + mutant->edit_count;
+    for (const Edit *edit = mutant->edits; edit < end;) {
+        const Source *source = edit->source;
+        Span span = surroundings_of(edit);
+        g_autofree char *before =
+            g_strdup_printf("%.*s\n", (int)(span.end - span.start), source->text + span.start);
+        g_autoptr(GString) after = g_string_new(NULL);
+        guint copied = span.start;
+        for (; edit < end && edit->source == source && edit->end <= span.end; edit++) {
+            g_string_append_len(after, source->text + copied, edit->start - copied);
+            g_string_append(after, edit->replacement);
+            copied = edit->end;
+        }
+        g_string_append(after, before + (copied - span.start));
+        g_autofree char *path = markdown_code(source->path);
+        output_print(out, COLOR_NONE, "Before, in %s:\n\n", path);
+        output_block(out, source->language->name, before);
+        output_print(out, COLOR_NONE, "\nAfter:\n\n");
+        output_block(out, source->language->name, after->str);
+        fputc('\n', out->file);
+    }
 }

@@ -7,7 +7,10 @@
 void report_mutant(const Output *out, const Mutant *mutant, DiffSize size);
 
 /* In the output's format: a line each, each with its diff, a table, or an array. */
-void report_mutants(const Output *out, const GPtrArray *mutants);
+void report_mutants(const Output *out, const GPtrArray *mutants, const double *scores);
+
+/* In Markdown, the definition around each edit, before and after. */
+void report_surroundings(const Output *out, const Mutant *mutant);
 
 /* "timeout (steps)", as a new string. */
 char *verdict_describe(const Verdict *verdict);

@@ -2,6 +2,9 @@
 
 #include "base/text.h"
 #include "report/mutants.h"
+#include "report/worth.h"
+
+#include <math.h>
 
 #define FILES_SHOWN 5
 #define MUTANTS_SHOWN 5
@@ -44,6 +47,13 @@ static void print_score(const Output *out, const Manifest *manifest, const Tally
     output_print(out, COLOR_NONE, " (the tests noticed %u of %u mutants)\n%s%s, in %s\n",
                  tally_detected(tally), tally_detected(tally) + tally_undetected(tally),
                  is_markdown ? "\n" : "", counts, time);
+    const Estimate *estimate = &manifest->estimate;
+    if (estimate->population)
+        output_print(out, COLOR_NONE,
+                     "%sThese are a sample of %u mutants, whose score lies between %.0f%% and "
+                     "%.0f%%, with 95%% confidence\n",
+                     is_markdown ? "\n" : "", estimate->population, floor(100 * estimate->low),
+                     ceil(100 * estimate->high));
 }
 
 typedef struct {
@@ -82,25 +92,16 @@ static void print_files(const Output *out, const Manifest *manifest)
     output_table(out, (const char *[]){"score", "survived", "uncovered", "file", NULL}, rows);
 }
 
-/* Lower is more worth a look: code that ran, then changed logic before a changed value. */
-static guint interest(const Mutant *mutant)
+/* The most worth a test first, from as many definitions as there are. */
+static GPtrArray *first_undetected(const Manifest *manifest, const Config *config, guint count)
 {
-    return 2 * (mutant->verdict.status != STATUS_SURVIVED) + same(mutant->category, "value");
-}
-
-/* The most interesting first, from as many definitions as there are. */
-static GPtrArray *first_undetected(const Manifest *manifest, guint count)
-{
-    enum {
-        LEVELS = 4
-    };
+    g_autoptr(GArray) ranked = worth_rank(manifest->mutants, config);
     GPtrArray *chosen = g_ptr_array_new();
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    for (guint turn = 0; turn < 2 * LEVELS; turn++) {
-        FOR_EACH (Mutant, mutant, manifest->mutants) {
-            if (chosen->len < count && status_is_undetected(mutant->verdict.status) &&
-                interest(mutant) == turn % LEVELS &&
-                (turn >= LEVELS || g_hash_table_add(seen, (gpointer)mutant->definition)) &&
+    for (guint turn = 0; turn < 2; turn++) {
+        for (guint i = 0; i < ranked->len && chosen->len < count; i++) {
+            Mutant *mutant = (Mutant *)g_array_index(ranked, Worth, i).mutant;
+            if ((turn || g_hash_table_add(seen, (gpointer)mutant->definition)) &&
                 g_hash_table_add(seen, mutant))
                 g_ptr_array_add(chosen, mutant);
         }
@@ -108,9 +109,10 @@ static GPtrArray *first_undetected(const Manifest *manifest, guint count)
     return chosen;
 }
 
-static void print_undetected(const Output *out, const Manifest *manifest, guint total)
+static void print_undetected(const Output *out, const Manifest *manifest, const Config *config,
+                             guint total)
 {
-    g_autoptr(GPtrArray) shown = first_undetected(manifest, limit(out, MUTANTS_SHOWN));
+    g_autoptr(GPtrArray) shown = first_undetected(manifest, config, limit(out, MUTANTS_SHOWN));
     output_heading(out, "Bugs that no test noticed");
     FOR_EACH (const Mutant, mutant, shown)
         report_mutant(out, mutant, out->format == FORMAT_VERBOSE ? DIFF_FULL : DIFF_SMALL);
@@ -139,7 +141,7 @@ static void print_left_out(const Output *out, const Manifest *manifest)
                      count - rows->len);
 }
 
-void report_summary(const Output *out, const Manifest *manifest)
+void report_summary(const Output *out, const Manifest *manifest, const Config *config)
 {
     if (out->format == FORMAT_JSON) {
         manifest_print(manifest, out->file);
@@ -150,6 +152,6 @@ void report_summary(const Output *out, const Manifest *manifest)
     print_left_out(out, manifest);
     if (tally_undetected(&tally)) {
         print_files(out, manifest);
-        print_undetected(out, manifest, tally_undetected(&tally));
+        print_undetected(out, manifest, config, tally_undetected(&tally));
     }
 }

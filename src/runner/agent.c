@@ -43,7 +43,7 @@ static json_t *pack_mutant(const Trial *trial)
     json_t *edits = json_array();
     for (guint i = 0; i < trial->mutant->edit_count; i++) {
         const Edit *edit = &trial->mutant->edits[i];
-        json_array_append_new(edits, json_pack("[iiis]", edit->source->index, edit->start,
+        json_array_append_new(edits, json_pack("[iiis]", edit->source->number, edit->start,
                                                edit->end, edit->replacement));
     }
     return json_pack("{so sb}", "edits", edits, "exact_lines", trial->exact_lines);
@@ -98,7 +98,7 @@ static Watch *watch_sources(const Setting *setting)
     Watch *reads = watch_new(WATCH_READS);
     FOR_EACH (const Source, source, setting->sources) {
         g_autofree char *path = path_join(setting->workspace->root, source->path);
-        watch_add(reads, path, source->index);
+        watch_add(reads, path, source->number);
     }
     return reads;
 }

@@ -23,7 +23,7 @@ void channel_close(Channel *channel)
     g_string_free(g_steal_pointer(&channel->unread), TRUE);
 }
 
-void channel_send(Channel *channel, json_t *message)
+bool channel_send(Channel *channel, json_t *message)
 {
     g_autoptr(json_t) taken = message;
     g_autofree char *line = json_dumps(taken, JSON_COMPACT);
@@ -32,9 +32,10 @@ void channel_send(Channel *channel, json_t *message)
     for (size_t done = 0; done < length;) {
         ssize_t sent = send(channel->socket, line + done, length - done, MSG_NOSIGNAL);
         if (sent < 0)
-            return;
+            return false;
         done += sent;
     }
+    return true;
 }
 
 bool channel_receive(Channel *channel, const Process *process, Meter *meter, json_t **message,

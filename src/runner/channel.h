@@ -12,8 +12,8 @@ typedef struct {
 bool channel_open(Channel *channel, int *far_end, GError **error);
 void channel_close(Channel *channel);
 
-/* Takes `message`. An agent that is gone is noticed by the next channel_receive(). */
-void channel_send(Channel *channel, json_t *message);
+/* Takes `message`. False if the agent is gone, which the next channel_receive() notices too. */
+bool channel_send(Channel *channel, json_t *message);
 
 /* Sets `message` to a new one; or to NULL if the agent is gone, talks nonsense, or has exceeded a
  * limit of `meter`. Fails only on an interrupt. */

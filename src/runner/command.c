@@ -8,6 +8,8 @@
 
 #include <unistd.h>
 
+#define CHECK_SECONDS 60
+
 typedef struct {
     Runner base;
     const Config *config;
@@ -216,13 +218,50 @@ static bool test(Command *command, const Trial *trial, Outcome *outcome, GError 
     return true;
 }
 
+static bool passes_check(Command *command, const char *check, const char *root,
+                         const Source *source, bool *passes, GError **error)
+{
+    g_autofree char *script = g_strconcat(check, " \"$0\"", NULL);
+    g_autofree char *path = path_join(root, source->path);
+    g_auto(Meter) meter = meter_start((Usage){.seconds = CHECK_SECONDS});
+    int status;
+    if (!workspace_run(command->workspace, (char *[]){"/bin/sh", "-c", script, path, NULL},
+                       command->workspace->env, &meter, &status, error))
+        return false;
+    *passes = status == 0;
+    return true;
+}
+
+/* Where the tests compile the code, a failure may mean only that the mutant does not compile. */
+static bool tell_invalid(Command *command, const Mutant *mutant, Outcome *outcome, GError **error)
+{
+    const Sandbox *sandbox = command->workspace->sandbox;
+    g_autofree char *originals = path_join(sandbox->master, sandbox->project_path);
+    for (guint i = 0; mutant && i < mutant->edit_count && outcome->result == RESULT_FAILED; i++) {
+        const Source *source = mutant->edits[i].source;
+        const char *check = json_text_at(source->language->data, "check");
+        const char *sign = json_text_at(source->language->data, "compile_error");
+        g_autofree char *output = sign ? workspace_last_output(command->workspace) : NULL;
+        bool compiles = !sign || !g_regex_match_simple(sign, output, G_REGEX_MULTILINE, 0);
+        bool did_compile = true;
+        if (check &&
+            (!passes_check(command, check, command->workspace->root, source, &compiles, error) ||
+             (!compiles && !passes_check(command, check, originals, source, &did_compile, error))))
+            return false;
+        if (!compiles && did_compile)
+            outcome->result = RESULT_INVALID;
+    }
+    return true;
+}
+
 static bool command_run(Runner *runner, const Trial *trial, Outcome *outcome, GError **error)
 {
     Command *command = (Command *)runner;
     return workspace_use_layer(command->workspace, (Layer){0}, error) &&
            check_syntax(command, trial->mutant, outcome, error) &&
            run_option(command, OPTION_RESET_COMMAND, trial->limits, RESULT_LOST, outcome, error) &&
-           build(command, trial, outcome, error) && test(command, trial, outcome, error);
+           build(command, trial, outcome, error) && test(command, trial, outcome, error) &&
+           tell_invalid(command, trial->mutant, outcome, error);
 }
 
 const RunnerType command_runner = {"command", command_new, command_ready,

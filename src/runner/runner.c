@@ -15,9 +15,11 @@ const RunnerType *runner_named(const char *name)
 
 Usage runner_limits(const Config *config, Usage used)
 {
+    double fixed = config_number(config, OPTION_TIMEOUT_SECONDS);
     return (Usage){
-        .seconds = MAX(config_number(config, OPTION_TIMEOUT_MIN_SECONDS),
-                       config_number(config, OPTION_TIMEOUT_FACTOR) * used.seconds),
+        .seconds = fixed > 0 ? fixed
+                             : MAX(config_number(config, OPTION_TIMEOUT_MIN_SECONDS),
+                                   config_number(config, OPTION_TIMEOUT_FACTOR) * used.seconds),
         .memory = MAX(config_integer(config, OPTION_MEMORY_MIN_MIB) * MEBIBYTE,
                       MEMORY_FACTOR * used.memory),
         .written = MAX(LEAST_WRITTEN_LIMIT, MEMORY_FACTOR * used.written),

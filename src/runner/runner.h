@@ -48,7 +48,7 @@ typedef struct {
 
 /* A site is a piece of code that runs or not as a whole. Runners number them as they please, below
  * the numbers that stand for the reading of a source file. */
-#define SITE_OF_READING(source) (((gsize)1 << 62) | (source)->index)
+#define SITE_OF_READING(source) (((gsize)1 << 62) | (source)->number)
 
 /* What a survey saw of one test; with no key, of what runs before and after the tests. */
 typedef struct {

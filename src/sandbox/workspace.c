@@ -40,6 +40,11 @@ static void make_environment(Workspace *workspace, guint number)
     json_t *value;
     json_object_foreach (workspace->sandbox->config->values[OPTION_ENV], name, value)
         workspace_setenv(workspace, name, json_string_value(value));
+    json_object_foreach (workspace->sandbox->config->usual_env, name, value) {
+        g_autoptr(GString) text = g_string_new(json_string_value(value));
+        g_string_replace(text, "$SABOT_SCRATCH", workspace->scratch, 0);
+        workspace->env = g_environ_setenv(workspace->env, name, text->str, FALSE);
+    }
     for (char **variable = workspace->env; *variable; variable++) {
         g_autofree char *original = *variable;
         if (g_str_has_prefix(original, "HOME="))
@@ -55,7 +60,8 @@ static void make_environment(Workspace *workspace, guint number)
     g_autofree char *worker = g_strdup_printf("%u", number);
     workspace_setenv(workspace, "SABOT_WORKER", worker);
     workspace_setenv(workspace, "TMPDIR", workspace->temporary);
-    workspace_setenv(workspace, "PWD", workspace->root);
+    workspace_setenv(workspace, "PWD", workspace->current);
+    workspace_setenv(workspace, "SABOT_SCRATCH", workspace->scratch);
 }
 
 static int make_containment(const Workspace *workspace)
@@ -90,6 +96,8 @@ Workspace *workspace_new(const Sandbox *sandbox, guint number, GError **error)
     workspace->sandbox = sandbox;
     workspace->folder = g_strdup_printf("%s/%u", sandbox->folder, number);
     workspace->root = path_join(workspace->folder, "rw/tree", sandbox->project_path);
+    const char *folder = config_text(sandbox->config, OPTION_FOLDER);
+    workspace->current = g_canonicalize_filename(folder ? folder : ".", workspace->root);
     workspace->temporary = path_join(workspace->folder, "rw/tmp");
     workspace->scratch = path_join(workspace->folder, "rw/scratch");
     workspace->edited = g_ptr_array_new();
@@ -117,6 +125,7 @@ void workspace_free(Workspace *workspace)
     g_strfreev(workspace->env);
     g_free(workspace->folder);
     g_free(workspace->root);
+    g_free(workspace->current);
     g_free(workspace->temporary);
     g_free(workspace->scratch);
     g_free(workspace);
@@ -203,7 +212,7 @@ bool workspace_start(Workspace *workspace, Process *process, char *const *comman
     g_strv_builder_addv(builder, (const char **)command);
     g_auto(GStrv) argv = g_strv_builder_end(builder);
     workspace_clear_output(workspace);
-    Launch launch = {argv, env, workspace->root, {0}};
+    Launch launch = {argv, env, workspace->current, {0}};
     launch.descriptors[STDOUT_FILENO] = launch.descriptors[STDERR_FILENO] = workspace->output;
     launch.descriptors[KEEPER_FIRST_CHANNEL] = channels ? channels[0] : 0;
     launch.descriptors[KEEPER_SECOND_CHANNEL] = channels ? channels[1] : 0;
@@ -223,7 +232,7 @@ bool workspace_run(Workspace *workspace, char *const *command, char *const *env,
     return ended;
 }
 
-static char *last_output(const Workspace *workspace)
+char *workspace_last_output(const Workspace *workspace)
 {
     char buffer[OUTPUT_KEPT];
     off_t start = MAX(lseek(workspace->output, 0, SEEK_END) - OUTPUT_KEPT, 0);
@@ -236,7 +245,7 @@ static char *last_output(const Workspace *workspace)
 
 bool workspace_fail(const Workspace *workspace, const char *headline, GError **error)
 {
-    g_autofree char *output = last_output(workspace);
+    g_autofree char *output = workspace_last_output(workspace);
     bool was_refused =
         workspace->is_contained &&
         g_regex_match_simple("permission denied|EACCES|readonly database|unable to open database",

@@ -9,6 +9,7 @@ typedef struct {
     const Sandbox *sandbox;
     char *folder;    /* holds all that follows */
     char *root;      /* the project's copy */
+    char *current;   /* where in it commands run */
     char *temporary; /* TMPDIR */
     char *scratch;   /* for runners: tests may write to it, and it is never cleared */
     GStrv env;
@@ -65,5 +66,8 @@ bool workspace_establish(Workspace *workspace, OptionId option, Usage *used, GEr
 
 /* Fails with FAULT_BASELINE, and shows the last command's output below the headline. */
 bool workspace_fail(const Workspace *workspace, const char *headline, GError **error);
+
+/* The end of what the last command printed, as a new string. */
+char *workspace_last_output(const Workspace *workspace);
 
 void workspace_clear_output(Workspace *workspace);

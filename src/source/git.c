@@ -59,3 +59,50 @@ GHashTable *git_ignored(const char *folder)
     }
     return ignored;
 }
+
+static void history_free(gpointer history)
+{
+    g_hash_table_unref(((GitHistory *)history)->authors);
+    g_free(history);
+}
+
+GHashTable *git_histories(const char *folder)
+{
+    const char *arguments[] = {
+        "log",         "--max-count=5000", "--no-merges",   "--no-renames", "-z",
+        "--name-only", "--relative",       "--format=/%aE", "--",           ".",
+        NULL};
+    GHashTable *histories = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, history_free);
+    g_autoptr(GString) answer = ask_git(folder, arguments);
+    const char *author = NULL;
+    for (gsize at = 0; answer && at < answer->len; at += strlen(answer->str + at) + 1) {
+        const char *item = answer->str + at + (answer->str[at] == '\n');
+        /* No path begins with a slash. */
+        if (*item == '/') {
+            author = g_intern_string(item);
+            continue;
+        }
+        GitHistory *history = g_hash_table_lookup(histories, item);
+        if (!history) {
+            history = g_new(GitHistory, 1);
+            *history = (GitHistory){0, g_hash_table_new(NULL, NULL)};
+            g_hash_table_insert(histories, g_strdup(item), history);
+        }
+        history->commits++;
+        g_hash_table_add(history->authors, (gpointer)author);
+    }
+    return histories;
+}
+
+GArray *git_line_times(const char *folder, const char *path)
+{
+    const char *field = "\nauthor-time ";
+    g_autoptr(GString) answer =
+        ask_git(folder, (const char *[]){"blame", "--line-porcelain", "--", path, NULL});
+    GArray *times = g_array_new(FALSE, FALSE, sizeof(gint64));
+    for (const char *at = answer ? answer->str : ""; (at = strstr(at, field));) {
+        gint64 time = g_ascii_strtoll(at += strlen(field), NULL, 10);
+        g_array_append_val(times, time);
+    }
+    return times;
+}

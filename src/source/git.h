@@ -16,3 +16,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(GitRepository, git_repository_free)
 
 /* The set of ignored files and folders, relative to `folder`. */
 GHashTable *git_ignored(const char *folder);
+
+typedef struct {
+    guint commits;
+    GHashTable *authors;
+} GitHistory;
+
+/* What the latest commits did to each file below `folder`, by its path from there. */
+GHashTable *git_histories(const char *folder);
+
+/* When each line of a file was written, in seconds since 1970, as gint64. */
+GArray *git_line_times(const char *folder, const char *path);

@@ -81,7 +81,7 @@ static char *declared_encoding(const GRegex *declaration, const char *data)
     return g_strdelimit(g_regex_replace(separator, name, -1, 0, "", 0, NULL), "_", '-');
 }
 
-Source *source_read(const char *root, const char *path, const GRegex *declaration, GError **error)
+Source *source_read(const char *root, const char *path, Encodings encodings, GError **error)
 {
     g_autofree char *absolute = path_join(root, path);
     struct stat status;
@@ -94,7 +94,9 @@ Source *source_read(const char *root, const char *path, const GRegex *declaratio
     gsize size;
     if (!g_file_get_contents(absolute, &data, &size, error))
         return NULL;
-    g_autofree char *encoding = declared_encoding(declaration, data);
+    g_autofree char *encoding = declared_encoding(encodings.declaration, data);
+    if (!encoding && !g_utf8_validate_len(data, size, NULL))
+        encoding = g_strdup(encodings.other);
     return source_new(path, g_bytes_new_take(data, size), encoding, error);
 }
 

@@ -7,8 +7,10 @@
 
 typedef struct Source {
     char *path; /* relative to the project's root */
-    struct Language *language;
+    const struct Language *language;
     guint index;    /* among the sources of a run */
+    guint part;     /* which of the run's test commands judges it */
+    guint number;   /* among the sources of that part */
     GBytes *bytes;  /* as on disk */
     char *hash;     /* SHA-256 of the bytes */
     char *encoding; /* NULL for UTF-8 */
@@ -24,8 +26,13 @@ typedef struct {
     guint line, column;
 } Position;
 
-/* `declaration`, if given, captures the name of the encoding from the file's first bytes. */
-Source *source_read(const char *root, const char *path, const GRegex *declaration, GError **error);
+/* How a language's files may differ from UTF-8. Either may be NULL. */
+typedef struct {
+    GRegex *declaration; /* captures the name of the encoding from a file's first bytes */
+    const char *other;   /* what a file is in that declares nothing and is not UTF-8 */
+} Encodings;
+
+Source *source_read(const char *root, const char *path, Encodings encodings, GError **error);
 
 /* The inverse of reading `text`, `encoding` and `has_bom` from a source. */
 Source *source_from_text(const char *path, const char *text, const char *encoding, bool has_bom,

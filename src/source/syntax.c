@@ -14,19 +14,45 @@ const TSLanguage *syntax_grammar(const char *name)
     return NULL;
 }
 
-TSTree *syntax_parse(const Source *source, const TSLanguage *grammar)
+/* Takes `text`, which ends in a newline: scanners misbehave when the input ends in mid-token. */
+static TSTree *parse(char *text, const TSLanguage *grammar, const TSTree *old)
 {
-    /* Scanners misbehave when the input ends in mid-token, and know no line that ends in CR. */
-    g_autofree char *buffer = g_strconcat(source->text, "\n", NULL);
+    g_autofree char *buffer = text;
+    /* They also know no line that ends in CR. */
     for (char *at = buffer; (at = strchr(at, '\r')); at++) {
         if (at[1] != '\n')
             *at = '\n';
     }
     TSParser *parser = ts_parser_new();
     ts_parser_set_language(parser, grammar);
-    TSTree *tree = ts_parser_parse_string(parser, NULL, buffer, source->length + 1);
+    TSTree *tree = ts_parser_parse_string(parser, old, buffer, strlen(buffer));
     ts_parser_delete(parser);
     return tree;
+}
+
+TSTree *syntax_parse(const Source *source, const TSLanguage *grammar)
+{
+    return parse(g_strconcat(source->text, "\n", NULL), grammar, NULL);
+}
+
+static TSPoint point_at(const Source *source, guint offset)
+{
+    guint line = source_line_of(source, offset);
+    return (TSPoint){line - 1, offset - source_line_start(source, line)};
+}
+
+TSTree *syntax_parse_edited(const Source *source, const TSTree *tree, Span span, const char *text)
+{
+    TSPoint end = point_at(source, span.start);
+    for (const char *at = text; *at; at++)
+        end = *at == '\n' ? (TSPoint){end.row + 1, 0} : (TSPoint){end.row, end.column + 1};
+    g_autoptr(TSTree) old = ts_tree_copy(tree);
+    ts_tree_edit(old,
+                 &(TSInputEdit){span.start, span.end, span.start + strlen(text),
+                                point_at(source, span.start), point_at(source, span.end), end});
+    return parse(
+        g_strdup_printf("%.*s%s%s\n", (int)span.start, source->text, text, source->text + span.end),
+        ts_tree_language(tree), old);
 }
 
 static guint end_of_code(TSNode node)

@@ -16,6 +16,9 @@ const TSLanguage *syntax_grammar(const char *name);
 
 TSTree *syntax_parse(const Source *source, const TSLanguage *grammar);
 
+/* The tree of the source with `text` in place of `span`. */
+TSTree *syntax_parse_edited(const Source *source, const TSTree *tree, Span span, const char *text);
+
 /* Without the white space and comments that a grammar may count to the end of a node. */
 Span syntax_span(const Source *source, TSNode node);
 

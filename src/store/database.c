@@ -111,6 +111,20 @@ bool database_forget_verdict(Database *database, const Mutant *mutant, GError **
     return finish(database, prepare(database, "DELETE FROM verdicts WHERE id = ?", &id, 1), error);
 }
 
+bool database_keep_only(Database *database, const GPtrArray *mutants, guint *removed,
+                        GError **error)
+{
+    g_autoptr(json_t) kept = json_array();
+    FOR_EACH (const Mutant, mutant, mutants)
+        json_array_append_new(kept, json_sprintf("%s%s", mutant->id, mutant->edits->source->hash));
+    g_autofree char *list = json_dumps(kept, JSON_COMPACT);
+    const char *sql =
+        "DELETE FROM verdicts WHERE id || file_hash NOT IN (SELECT value FROM json_each(?))";
+    bool is_done = finish(database, prepare(database, sql, (const char *[]){list}, 1), error);
+    *removed = sqlite3_changes(database->connection);
+    return is_done;
+}
+
 bool database_load_verdicts(Database *database, const GPtrArray *mutants, GError **error)
 {
     g_autoptr(GHashTable) by_id = g_hash_table_new(g_str_hash, g_str_equal);
@@ -122,7 +136,7 @@ bool database_load_verdicts(Database *database, const GPtrArray *mutants, GError
     while ((step = sqlite3_step(row)) == SQLITE_ROW) {
         Mutant *mutant = g_hash_table_lookup(by_id, sqlite3_column_text(row, 0));
         Status status = status_from_name(interned_column(row, 2));
-        if (mutant && status < STATUS_COUNT &&
+        if (mutant && mutant->verdict.status == STATUS_PENDING && status < STATUS_COUNT &&
             same(mutant->edits->source->hash, interned_column(row, 1)))
             mutant->verdict = (Verdict){status, interned_column(row, 3), interned_column(row, 4),
                                         interned_column(row, 5)};

@@ -27,3 +27,7 @@ bool database_forget_applications(Database *database, const char *id, GError **e
 
 /* Those whose id begins with `prefix`. */
 GPtrArray *database_load_applications(Database *database, const char *prefix, GError **error);
+
+/* Forgets the verdicts of all other mutants, and of earlier states of these mutants' files. */
+bool database_keep_only(Database *database, const GPtrArray *mutants, guint *removed,
+                        GError **error);

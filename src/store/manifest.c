@@ -42,10 +42,11 @@ json_t *mutant_to_json(const Mutant *mutant)
     json_t *edits = json_array();
     for (guint i = 0; i < mutant->edit_count; i++)
         json_array_append_new(edits, edit_to_json(&mutant->edits[i]));
-    return json_pack("{ss ss ss si si ss ss ss so ss ss? ss? sb s[s*]}", "id", mutant->id,
+    return json_pack("{ss ss ss si si ss ss ss ss so ss ss? ss? sb s[s*]}", "id", mutant->id,
                      "language", source->language->name, "file", source->path, "line", at.line,
                      "column", at.column, "definition", mutant->definition, "operator",
-                     mutant->operator_name, "category", mutant->category, "edits", edits, "status",
+                     mutant->op->name, "category", mutant->op->category, "severity",
+                     severity_names[mutant->op->severity], "edits", edits, "status",
                      status_names[verdict->status], "reason", verdict->reason, "runner",
                      verdict->runner, "reused", false, "killed_by", verdict->killed_by);
 }
@@ -56,13 +57,20 @@ json_t *manifest_test_to_json(const ManifestTest *test)
                      test->left_out, "exclusive", test->is_exclusive);
 }
 
-static json_t *tally_to_json(const Tally *tally)
+json_t *manifest_summary(const Manifest *manifest)
 {
-    double score = tally_score(tally);
+    Tally tally = tally_mutants(manifest->mutants);
+    const Estimate *estimate = &manifest->estimate;
+    double score = tally_score(&tally);
     json_t *summary = json_pack("{so si}", "score", score < 0 ? json_null() : json_real(score),
-                                "total", tally->total);
+                                "total", tally.total);
     for (Status status = 0; status < STATUS_COUNT; status++)
-        json_object_set_new(summary, status_names[status], json_integer(tally->of[status]));
+        json_object_set_new(summary, status_names[status], json_integer(tally.of[status]));
+    if (estimate->population)
+        json_object_set_new(summary, "estimate",
+                            json_pack("{si sf sf sf}", "population", estimate->population, "score",
+                                      estimate->score, "low", estimate->low, "high",
+                                      estimate->high));
     return summary;
 }
 
@@ -103,11 +111,10 @@ static void print_mutants(const Manifest *manifest, FILE *out)
 
 void manifest_print(const Manifest *manifest, FILE *out)
 {
-    Tally tally = tally_mutants(manifest->mutants);
     g_autofree char *settings = json_dumps(manifest->settings, JSON_SORT_KEYS);
     g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, settings, -1);
     print_value(out, "{\n  \"format\": ", json_integer(MANIFEST_FORMAT));
-    print_value(out, ",\n  \"summary\": ", tally_to_json(&tally));
+    print_value(out, ",\n  \"summary\": ", manifest_summary(manifest));
     print_value(out, ",\n  \"version\": ", json_string(SABOT_VERSION));
     print_value(out,
                 ",\n  \"seconds\": ", json_real((double)(gint64)(manifest->seconds * 1000) / 1000));

@@ -13,12 +13,19 @@ typedef struct {
     bool is_exclusive;
 } ManifestTest;
 
+/* What a sample says of the score of all mutants, with 95% confidence. */
+typedef struct {
+    guint population; /* 0 if the run was no fair sample */
+    double score, low, high;
+} Estimate;
+
 typedef struct {
     GPtrArray *sources, *mutants;
     GArray *tests; /* a mutant's reach counts in these */
     json_t *settings;
     gint64 seed;
     double seconds;
+    Estimate estimate;
 } Manifest;
 
 /* Shares the two arrays. */
@@ -35,5 +42,6 @@ bool manifest_save(const Manifest *manifest, const char *root, GError **error);
 /* The project's last run. In manifest_reader.c. */
 Manifest *manifest_load(const char *root, GError **error);
 
+json_t *manifest_summary(const Manifest *manifest);
 json_t *mutant_to_json(const Mutant *mutant);
 json_t *manifest_test_to_json(const ManifestTest *test);

@@ -15,24 +15,19 @@ static const char *interned_at(const json_t *object, const char *key)
     return g_intern_string(json_text_at(object, key));
 }
 
-static bool stays_inside(const char *path)
-{
-    g_autofree char *canonical = g_canonicalize_filename(path, "/project");
-    return same(path_below("/project", canonical), path);
-}
-
 static bool read_source(Reader *reader, const json_t *file)
 {
     const char *path = json_text_at(file, "path");
     const char *text = json_text_at(file, "text");
     const char *language = json_text_at(file, "language");
-    if (!path || !text || !language || !stays_inside(path))
+    if (!path || !text || !language || !path_stays_inside(path))
         return false;
     Source *source = source_from_text(path, text, json_text_at(file, "encoding"),
                                       json_flag_at(file, "bom"), NULL);
     if (!source)
         return false;
-    source->language = language_named(language, NULL);
+    const Language *named = language_named(language, NULL);
+    source->language = named ? language_for(named, path) : NULL;
     source->index = reader->manifest->sources->len;
     g_ptr_array_add(reader->manifest->sources, source);
     return source->language && g_hash_table_insert(reader->sources_by_path, source->path, source);
@@ -86,8 +81,10 @@ static bool read_mutant(Reader *reader, const json_t *item)
     }
     g_strlcpy(mutant->id, id ? id : "", sizeof mutant->id);
     mutant->definition = interned_at(item, "definition");
-    mutant->operator_name = interned_at(item, "operator");
-    mutant->category = interned_at(item, "category");
+    const char *name = json_text_at(item, "operator");
+    const char *category = json_text_at(item, "category");
+    if (name && category)
+        mutant->op = operator_intern(name, category, json_text_at(item, "severity"), NULL);
     mutant->verdict = (Verdict){
         status_from_name(json_text_at(item, "status")), interned_at(item, "reason"),
         interned_at(item, "runner"),
@@ -95,8 +92,7 @@ static bool read_mutant(Reader *reader, const json_t *item)
     if (json_is_integer(reach) && (guint64)json_integer_value(reach) < reader->reaches->len)
         mutant->reach = g_array_ref(reader->reaches->pdata[json_integer_value(reach)]);
     return mutant->edit_count && strspn(mutant->id, "0123456789abcdef") == ID_LENGTH &&
-           mutant->definition && mutant->operator_name && mutant->category &&
-           mutant->verdict.status < STATUS_COUNT;
+           mutant->definition && mutant->op && mutant->verdict.status < STATUS_COUNT;
 }
 
 static bool read_each(Reader *reader, const json_t *document, const char *key,

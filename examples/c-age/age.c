@@ -1,0 +1,4 @@
+int is_adult(int age)
+{
+    return age >= 18;
+}

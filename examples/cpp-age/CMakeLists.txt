@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.20)
+project(age CXX)
+enable_testing()
+add_executable(age_test age.cpp age_test.cpp)
+add_test(NAME adults COMMAND age_test)

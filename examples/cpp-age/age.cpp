@@ -1,0 +1,4 @@
+bool is_adult(int age)
+{
+    return age >= 18;
+}

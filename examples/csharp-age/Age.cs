@@ -1,0 +1,4 @@
+static class Age
+{
+    public static bool IsAdult(int age) => age >= 18;
+}

@@ -1,0 +1,1 @@
+return Age.IsAdult(30) && !Age.IsAdult(5) ? 0 : 1;

@@ -1,0 +1,5 @@
+package age
+
+func IsAdult(age int) bool {
+	return age >= 18
+}

@@ -1,0 +1,3 @@
+module example/age
+
+go 1.19

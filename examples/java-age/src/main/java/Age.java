@@ -1,0 +1,5 @@
+class Age {
+    static boolean isAdult(int age) {
+        return age >= 18;
+    }
+}

@@ -1,0 +1,1 @@
+export const isAdult = (age) => age >= 18;

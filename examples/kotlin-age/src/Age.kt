@@ -1,0 +1,1 @@
+fun isAdult(age: Int): Boolean = age >= 18

@@ -1,0 +1,1 @@
+fun main() = check(isAdult(30) && !isAdult(5))

@@ -1,0 +1,3 @@
+return function(age)
+  return age >= 18
+end

@@ -1,0 +1,6 @@
+<?php
+
+function is_adult(int $age): bool
+{
+    return $age >= 18;
+}

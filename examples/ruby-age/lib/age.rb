@@ -1,0 +1,3 @@
+def adult?(age)
+  age >= 18
+end

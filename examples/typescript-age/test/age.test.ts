@@ -1,0 +1,6 @@
+import assert from "node:assert";
+import test from "node:test";
+
+import { isAdult } from "../src/age.ts";
+
+test("adults", () => assert(isAdult(30) && !isAdult(5)));

@@ -1,0 +1,105 @@
+language: c
+extensions: [c, h]
+comment: //
+# Macros and #if leave parts of valid files unparsed.
+has_preprocessor: true
+toolchains:
+  - file: CMakeLists.txt
+    build: >-
+      { test -d sabot-build || cmake -S . -B sabot-build -DCMAKE_BUILD_TYPE=Debug
+      -DCMAKE_C_FLAGS_DEBUG=-w -DCMAKE_CXX_FLAGS_DEBUG=-w; } && cmake --build sabot-build
+    test: ctest --test-dir sabot-build --stop-on-failure --no-tests=error --output-on-failure
+  - file: meson.build
+    build: "{ test -d sabot-build || meson setup -Dwerror=false sabot-build; } && meson compile -C sabot-build"
+    test: meson test -C sabot-build --no-rebuild
+  - {file: Makefile, has: {Makefile: '(?m)^test\s*:'}, build: make, test: make test}
+  - {file: Makefile, has: {Makefile: '(?m)^check\s*:'}, build: make, test: make check}
+
+tests: ["**/{test,tests,test[_-]*,*[_-]test,*[_-]tests,*_unittest,*Test}.{c,h,cc,cpp,cxx,hpp}"]
+not_sources: ["{deps,external,extern,contrib,subprojects,cmake,cmake-build-*}", "**/{fuzz,fuzzing,CMakeFiles}"]
+
+skip:
+  - |
+    [(preproc_include) (attribute_specifier) (attribute_declaration) (gnu_asm_expression)
+     (bitfield_clause)] @skip
+    [(preproc_if condition: (_) @skip) (preproc_elif condition: (_) @skip)
+     (array_declarator size: (_) @skip) (case_statement value: (_) @skip)
+     (linkage_specification value: (_) @skip)]
+
+words: {always: "1", never: "0", "null": "0"}
+defaults:
+  '^void$': ~
+  '\*$': "0"
+  '^(_?[Bb]ool|char|short|int|long|float|double|(un)?signed\b.*|long .*|\w+_t)$': "0"
+
+shapes:
+  definition: |
+    (function_definition type: (_)? @type declarator: (function_declarator declarator: (_) @name)) @definition
+    (function_definition type: (_) @type
+      declarator: (pointer_declarator "*" @type declarator: (function_declarator declarator: (_) @name))) @definition
+  binary: '(binary_expression operator: _ @site)'
+  sum: '(binary_expression operator: "+" @site)'
+  unary: '(unary_expression operator: ["-" "+" "~"] @site)'
+  negation: '(unary_expression operator: "!" argument: (_) @operand) @site'
+  increment: '(update_expression operator: _ @site)'
+  compound: '(assignment_expression operator: _ @site)'
+  condition: |
+    (if_statement condition: (parenthesized_expression (_) @site))
+    (conditional_expression condition: (_) @site)
+  loop-condition: |
+    (while_statement condition: (parenthesized_expression (_) @site))
+    (for_statement condition: (_) @site)
+  lone-if: |
+    (if_statement condition: (parenthesized_expression (_) @site) consequence: (_) @then !alternative)
+  assigned: '(assignment_expression operator: "=" right: (pointer_expression operator: "&") @site)'
+  boolean: '[(true) (false)] @site'
+  number: (number_literal) @site
+  constant: '(preproc_def name: (_) @name value: (_) @site)'
+  string: (string_literal) @site
+  call: '(call_expression function: (_) @callee arguments: (_) @arguments) @site'
+  call-statement: '(expression_statement (call_expression function: (_) @callee)) @site'
+  argument: '(argument_list (pointer_expression operator: "&") @site)'
+  returned: (return_statement (_) @site)
+  store: |
+    (expression_statement (update_expression)) @site
+    (expression_statement (assignment_expression operator: ["+=" "-=" "*=" "/=" "|=" "&="])) @site
+    (expression_statement
+      (assignment_expression left: [(field_expression) (subscript_expression) (pointer_expression)])) @site
+  jump: |
+    (continue_statement "continue" @site)
+    (if_statement consequence: (break_statement "break" @site))
+    (if_statement consequence: (compound_statement (break_statement "break" @site)))
+  arm: '(case_statement value: (_)) @site'
+  body: |
+    ((function_definition type: (_) @_type declarator: (function_declarator) body: (compound_statement) @site)
+      (#eq? @_type "void"))
+  typed-body: '(function_definition body: (compound_statement) @site)'
+  block: |
+    (for_statement body: (compound_statement) @site)
+    (else_clause (compound_statement) @site)
+
+operators:
+  - name: certificate-check
+    rules:
+      - shape: call
+        if: {callee: '^SSL_(CTX_)?set_verify$'}
+        at: arguments.2
+        replacement: SSL_VERIFY_NONE
+      - shape: call
+        if: {callee: '^curl_easy_setopt$', arguments.2: '^CURLOPT_SSL_VERIFY'}
+        at: arguments.3
+        replacement: 0L
+
+  - name: constant-time-comparison
+    shape: call
+    if: {callee: '^(CRYPTO_memcmp|sodium_memcmp|timingsafe_(mem|b)cmp)$'}
+    at: callee
+    replacement: __builtin_memcmp
+
+  - name: number
+    shape: constant
+    replacement: ["${site+1}", "(${site-1})"]
+
+  - name: collection
+    query: '(init_declarator declarator: (array_declarator size: (_)) value: (initializer_list) @site)'
+    replacement: "{0}"

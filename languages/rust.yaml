@@ -1,0 +1,134 @@
+language: rust
+short_name: rs
+extensions: [rs]
+comment: //
+toolchains:
+  - file: Cargo.toml
+    nearest: true
+    build: cargo test -q --workspace --no-run --target-dir "$SABOT_SCRATCH/target"
+    test: cargo test -q --workspace --target-dir "$SABOT_SCRATCH/target"
+env: {CARGO_BUILD_RUSTFLAGS: --cap-lints=allow}
+
+tests: ["**/{test,tests,*_test,*_tests}.rs"]
+not_sources: ["target", "**/{examples,benches,fuzz}", "**/build.rs"]
+
+skip:
+  - |
+    [(attribute_item) (inner_attribute_item) (array_type) (type_arguments) (macro_definition)
+     (extern_modifier)] @skip
+    ((attribute_item) @_a . (attribute_item)* . [(mod_item) (function_item) (impl_item)] @skip
+      (#match? @_a "^#\\[(cfg\\((all\\()?test\\b|(\\w+::)?test\\b|bench\\b)"))
+    (field_expression field: (integer_literal) @skip)
+    (array_expression length: (_) @skip)
+    (match_pattern [(integer_literal) (boolean_literal)] @skip)
+
+words: {"null": None, below_zero: ~}
+defaults:
+  '^bool$': "false"
+  '^([ui](\d+|size))$': "0"
+  '^f(32|64)$': "0.0"
+  '^String$': String::new()
+  '^&(''\w+ )?str$': '""'
+  '^Option<': None
+  '^Vec<': Vec::new()
+  '^(\w+::)*Result(<\(\)(,.*)?>)?$': Ok(())
+  '^(\w+::)*Result<(bool|[ui]\d+|[ui]size|String|Option<|Vec<)': Ok(Default::default())
+
+shapes:
+  definition: |
+    (function_item name: (_) @name return_type: (_)? @type) @definition
+    [(impl_item type: (_) @name) (mod_item name: (_) @name) (trait_item name: (_) @name)
+     (closure_expression) (async_block)] @definition
+  binary: '(binary_expression operator: _ @site)'
+  sum: |
+    ((binary_expression operator: "+" @site right: (_) @_right) (#not-match? @_right "^[&\"]"))
+  unary: (unary_expression "-" @site)
+  negation: (unary_expression "!" (_) @operand) @site
+  compound: '(compound_assignment_expr operator: _ @site)'
+  condition: |
+    ([(if_expression condition: (_) @site) (match_pattern condition: (_) @site)]
+      (#not-kind-of? @site "let_condition" "let_chain"))
+  loop-condition: |
+    ((while_expression condition: (_) @site) (#not-kind-of? @site "let_condition" "let_chain"))
+  lone-if: |
+    ((if_expression condition: (_) @site consequence: (_) @then !alternative)
+      (#not-kind-of? @site "let_condition" "let_chain"))
+  assertion: |
+    ((expression_statement (macro_invocation macro: (_) @_m)) @site (#match? @_m "^(assert|ensure)"))
+  assigned: '((assignment_expression right: (_) @site) (#match? @site "^Some\\("))'
+  boolean: (boolean_literal) @site
+  number: '[(integer_literal) (float_literal)] @site'
+  constant: '(const_item name: (_) @name value: (_) @site)'
+  slice-bound: (index_expression (range_expression (_) @site))
+  call: |
+    (call_expression function: (_) @callee arguments: (_) @arguments) @site
+    (macro_invocation macro: (_) @callee (token_tree) @arguments) @site
+  call-statement: |
+    (expression_statement
+      [(call_expression function: (_) @callee) (macro_invocation macro: (_) @callee)
+       (try_expression (call_expression function: (_) @callee))]) @site
+  argument: '((arguments (call_expression) @site) (#match? @site "^Some\\("))'
+  returned: (return_expression (_) @site)
+  store: |
+    (expression_statement (compound_assignment_expr)) @site
+    (expression_statement
+      (assignment_expression left: [(field_expression) (index_expression) (unary_expression)])) @site
+  jump: |
+    (continue_expression "continue" @site)
+    (if_expression consequence: (block (expression_statement (break_expression "break" @site .))))
+  arm: |
+    ((match_block (match_arm) @site (match_arm pattern: (_) @_last) .) (#eq? @_last "_"))
+  body: '(function_item !return_type body: (_) @site)'
+  block: '(for_expression body: (_) @site)'
+
+operators:
+  - name: certificate-check
+    shape: call
+    if: {callee: '\b(Client|TlsConnector)::builder$'}
+    replacement: ${site}.danger_accept_invalid_certs(true)
+
+  - name: lock-removal
+    query: '(let_declaration pattern: (identifier) @guard value: (_) @value) @site'
+    if: {guard: '^_', value: '\.(lock|read|write)\(\)'}
+    replacement: ""
+
+  - name: await-removal
+    query: (expression_statement (await_expression (_) @operand) @site)
+    replacement: drop(${operand})
+
+  - name: string
+    query: '[(arguments (string_literal) @site) (const_item (string_literal) @site) (binary_expression (string_literal) @site) (match_arm value: (string_literal) @site) (let_declaration (string_literal) @site) (field_expression (string_literal) @site)]'
+    if: {site: '^"'}
+    replacement: '""'
+    swap: {'""': '"sabot"'}
+
+  - name: collection
+    query: '((macro_invocation macro: (_) @_m (token_tree) @arguments) @site (#eq? @_m "vec"))'
+    unless: {arguments: '^.\s*.$'}
+    replacement: "{ let mut v = ${site}; v.clear(); v }"
+
+  - name: range-boundary
+    query: |
+      (range_expression (_) [".." "..="] @site (_))
+    swap: {"..": "..=", "..=": ".."}
+
+  - name: null-coalescing
+    shape: call
+    if: {callee: '\.unwrap_or$'}
+    replacement: (${first})
+
+  - name: error-ignored
+    query: (expression_statement (try_expression (_) @operand) @site)
+    replacement: let _ = ${operand}
+
+  - name: pattern
+    query: '(or_pattern (_) @left (_) @right) @site'
+    replacement: ["${left}", "${right}"]
+
+  - name: body-removal
+    query: '(function_item return_type: (_) body: (block) @site)'
+    replacement: "{ ${default} }"
+
+filters:
+  - name: representation
+    query: '((impl_item trait: (_) @_trait) @site (#match? @_trait "\\bDebug$"))'

@@ -1,0 +1,19 @@
+# Java and Kotlin.
+comment: //
+toolchains:
+  - {file: gradlew, build: ./gradlew -q testClasses, test: ./gradlew -q test}
+  - {file: "{build,settings}.gradle{,.kts}", build: gradle -q testClasses, test: gradle -q test}
+  - {file: mvnw, build: ./mvnw -q -B $SABOT_MAVEN test-compile, test: ./mvnw -q -B $SABOT_MAVEN test}
+  - {file: pom.xml, build: mvn -q -B $SABOT_MAVEN test-compile, test: mvn -q -B $SABOT_MAVEN test}
+env:
+  SABOT_MAVEN: >-
+    -Dcheckstyle.skip -Dpmd.skip -Dspotbugs.skip -Dspotless.check.skip -Dspotless.apply.skip
+    -Djacoco.skip -Drat.skip -Dmaven.compiler.failOnWarning=false
+
+tests:
+  - "**/src/{it,testFixtures,*Test}"
+  - "**/*{Test,Tests,TestCase,IT}.{java,kt}"
+not_sources:
+  - "{target,out,buildSrc}"
+  - "**/{target/generated-*,src/jmh}"
+  - "**/{package,module}-info.java"

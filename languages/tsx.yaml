@@ -1,0 +1,4 @@
+extends: [typescript, shared/jsx]
+grammar: tsx
+extensions: [tsx]
+is_dialect: true

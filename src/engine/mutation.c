@@ -1,0 +1,281 @@
+/* From a project's chosen files to its mutants, on all cores. */
+#include "base/text.h"
+#include "engine/parts.h"
+#include "engine/scope.h"
+#include "mutate/coverage.h"
+#include "mutate/generate.h"
+#include "mutate/sample.h"
+#include "plugin/plugins.h"
+#include "sandbox/system.h"
+
+#include <stdatomic.h>
+
+#define HEADER_BYTES 1024
+
+typedef struct {
+    const Language *language;
+    Rulebook *rulebook;
+    GError *error;
+} Book;
+
+typedef struct {
+    const Choice *choice;
+    Source *source; /* NULL if it is generated, or could not be read */
+    GError *error;
+    Harvest harvest;
+} File;
+
+typedef struct Work Work;
+
+struct Work {
+    Project *project;
+    Plugins *plugins;
+    Coverage *coverage;
+    GStrv operators, categories, disabled_filters;
+    GArray *books, *files;
+    void (*step)(Work *work, guint index);
+    guint count;
+    atomic_uint next;
+};
+
+static gpointer take_steps(gpointer data)
+{
+    Work *work = data;
+    for (guint index; (index = work->next++) < work->count;)
+        work->step(work, index);
+    return NULL;
+}
+
+static void in_parallel(Work *work, void (*step)(Work *, guint), guint count)
+{
+    guint wanted = config_integer(work->project->config, OPTION_THREADS);
+    g_autoptr(GPtrArray) threads = g_ptr_array_new();
+    work->step = step;
+    work->count = count;
+    work->next = 0;
+    while (threads->len + 1 < MIN(wanted ? wanted : system_available_cores(), count))
+        g_ptr_array_add(threads, g_thread_new("mutate", take_steps, work));
+    take_steps(work);
+    FOR_EACH (GThread, thread, threads)
+        g_thread_join(thread);
+}
+
+static void compile_book(Work *work, guint index)
+{
+    Book *book = &g_array_index(work->books, Book, index);
+    g_autoptr(GPtrArray) own = plugins_rule_files(work->plugins, book->language);
+    book->rulebook = rulebook_new(book->language, own, work->disabled_filters, &book->error);
+}
+
+static Book *book_of(const Work *work, const Language *language)
+{
+    for (guint i = 0; i < work->books->len; i++) {
+        if (g_array_index(work->books, Book, i).language == language)
+            return &g_array_index(work->books, Book, i);
+    }
+    return NULL;
+}
+
+static bool is_among(GStrv names, const char *name)
+{
+    return !names[0] || g_strv_contains((const char *const *)names, name);
+}
+
+static bool is_selected(const Work *work, const Mutant *mutant, const Choice *choice)
+{
+    const Edit *edit = mutant->edits;
+    return choice_has_line(choice, source_line_of(edit->source, edit->start)) &&
+           is_among(work->operators, mutant->op->name) &&
+           is_among(work->categories, mutant->op->category);
+}
+
+static bool is_generated(const Source *source)
+{
+    return g_regex_match_full(source->language->generated, source->text,
+                              MIN(source->length, HEADER_BYTES), 0, 0, NULL, NULL);
+}
+
+static void mutate_file(Work *work, guint index)
+{
+    File *file = &g_array_index(work->files, File, index);
+    const Choice *choice = file->choice;
+    g_autoptr(Source) source = source_read(work->project->config->root, choice->path,
+                                           choice->language->encodings, &file->error);
+    if (!source)
+        return;
+    source->language = choice->language;
+    source->part = choice->part;
+    if (!choice->is_named && choice->language->grammar && is_generated(source))
+        return;
+    g_autoptr(GArray) extra = plugins_propose(work->plugins, source);
+    file->harvest = generate_mutants(book_of(work, choice->language)->rulebook, source, extra);
+    if (work->coverage)
+        coverage_filter(work->coverage, source, file->harvest.mutants);
+    file->source = g_steal_pointer(&source);
+}
+
+static void warn_of_file(const Project *project, const File *file)
+{
+    const Language *language = file->choice->language;
+    if (file->error)
+        events_say(project->events, EVENT_WARNING, "%s. It is not mutated", file->error->message);
+    else if (file->harvest.unparsed_line && !json_object_get(language->data, "has_preprocessor"))
+        events_say(project->events, EVENT_WARNING,
+                   "%s:%u does not parse, and that part is not mutated. Correct it, or add the "
+                   "file to `exclude` in " CONFIG_NAME,
+                   file->source->path, file->harvest.unparsed_line);
+}
+
+static void keep_if_selected(Work *work, Mutant *mutant, const Choice *choice)
+{
+    if (is_selected(work, mutant, choice))
+        g_ptr_array_add(work->project->mutants, mutant);
+    else
+        mutant_free(mutant);
+}
+
+static bool collect(Work *work, GError **error)
+{
+    Project *project = work->project;
+    g_autoptr(GPtrArray) pieces = g_ptr_array_new();
+    g_autoptr(GPtrArray) choices = g_ptr_array_new();
+    bool is_whole = true;
+    for (guint i = 0; i < work->files->len; i++) {
+        const File *file = &g_array_index(work->files, File, i);
+        if (file->error && file->choice->is_named)
+            is_whole = is_whole && fail(error, FAULT_USAGE, "%s", file->error->message);
+        else
+            warn_of_file(project, file);
+        if (!file->source)
+            continue;
+        file->source->index = project->sources->len;
+        g_ptr_array_add(project->sources, file->source);
+        g_ptr_array_add(choices, (gpointer)file->choice);
+        g_ptr_array_extend(pieces, file->harvest.pieces, NULL, NULL);
+        FOR_EACH (Mutant, mutant, file->harvest.mutants)
+            keep_if_selected(work, mutant, file->choice);
+    }
+    g_autoptr(GPtrArray) joined = g_ptr_array_new();
+    pieces_join(pieces, joined);
+    FOR_EACH (Mutant, mutant, joined)
+        keep_if_selected(work, mutant, choices->pdata[mutant->edits->source->index]);
+    if (joined->len)
+        g_ptr_array_sort(project->mutants, mutants_compare);
+    return is_whole;
+}
+
+static void book_clear(gpointer data)
+{
+    Book *book = data;
+    g_clear_pointer(&book->rulebook, rulebook_free);
+    g_clear_error(&book->error);
+}
+
+static void file_clear(gpointer data)
+{
+    File *file = data;
+    g_clear_error(&file->error);
+    g_clear_pointer(&file->harvest.mutants, g_ptr_array_unref);
+    g_clear_pointer(&file->harvest.pieces, g_ptr_array_unref);
+}
+
+/* The user's own operators may be named too, so this waits until they are known. */
+static bool check_names(const Work *work, OptionId option, const char *kind, GError **error)
+{
+    const Config *config = work->project->config;
+    g_auto(GStrv) known = plugins_names(work->plugins, kind);
+    g_auto(GStrv) names = config_list(config, option);
+    FOR_EACH_STRING (name, names) {
+        if (!g_strv_contains((const char *const *)known, name))
+            return fail(error, FAULT_USAGE, "%s: '%s' has no value '%s'. Did you mean '%s'?",
+                        config->origins[option], options[option].key, name,
+                        text_nearest(name, (const char *const *)known));
+    }
+    return true;
+}
+
+static void list_operators(Work *work, const Rulebook *rulebook)
+{
+    FOR_EACH (const Rule, rule, rulebook->rules) {
+        if (!rule->is_filter && !g_ptr_array_find(work->project->operators, rule->op, NULL))
+            g_ptr_array_add(work->project->operators, (gpointer)rule->op);
+    }
+}
+
+static bool mutate_choices(Work *work, const GPtrArray *choices, GError **error)
+{
+    g_autoptr(GArray) books = g_array_new(FALSE, FALSE, sizeof(Book));
+    g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(File));
+    g_array_set_clear_func(work->books = books, book_clear);
+    g_array_set_clear_func(work->files = files, file_clear);
+    FOR_EACH (const Choice, choice, choices) {
+        if (!book_of(work, choice->language))
+            g_array_append_vals(books, &(Book){.language = choice->language}, 1);
+        g_array_append_vals(files, &(File){.choice = choice}, 1);
+    }
+    in_parallel(work, compile_book, books->len);
+    for (guint i = 0; i < books->len; i++) {
+        const Book *book = &g_array_index(books, Book, i);
+        if (book->error)
+            return fail(error, FAULT_USAGE, "%s", book->error->message);
+        list_operators(work, book->rulebook);
+    }
+    plugins_list_operators(work->plugins, work->project->operators);
+    in_parallel(work, mutate_file, files->len);
+    return collect(work, error);
+}
+
+static void take_sample(Project *project)
+{
+    const Config *config = project->config;
+    Quota quota = {config_integer(config, OPTION_PER_FILE_PER_CATEGORY),
+                   config_integer(config, OPTION_PER_FILE),
+                   config_integer(config, OPTION_MAX_MUTANTS)};
+    bool is_fair = !quota.per_file && !quota.per_file_per_category;
+    FOR_EACH (const Mutant, mutant, project->mutants) {
+        Project *part = project->parts->pdata[mutant->edits->source->part];
+        part->population += is_fair && mutant->verdict.status == STATUS_PENDING;
+    }
+    if (!is_fair || quota.in_all)
+        sample_keep(project->mutants, quota, config_integer(config, OPTION_SEED));
+    project->is_narrowed |= !is_fair || quota.in_all;
+}
+
+/* Only packages in the environment of a Python part can offer operators by entry point. */
+static const Python *find_python(const Project *project)
+{
+    FOR_EACH (Project, part, project->parts) {
+        if (part_has_language(part, "python"))
+            return part->python =
+                       python_find(part->config, part->config->root, part->entries, NULL);
+    }
+    return NULL;
+}
+
+bool project_mutate(Project *project, char *const *paths, const Language *language, GError **error)
+{
+    const Config *config = project->config;
+    g_autoptr(GPtrArray) choices = scope_choose(config, project->entries, paths, language, error);
+    if (!choices)
+        return false;
+    parts_assign(project, choices);
+    g_autoptr(Plugins) plugins = plugins_load(config, find_python(project), project->events, error);
+    g_auto(GStrv) reports = config_list(config, OPTION_COVERAGE_FILES);
+    g_autoptr(Coverage) coverage =
+        plugins && reports[0] ? coverage_read(config->root, reports, project->entries, error)
+                              : NULL;
+    if (!plugins || (reports[0] && !coverage))
+        return false;
+    g_auto(GStrv) operators = config_list(config, OPTION_OPERATORS);
+    g_auto(GStrv) categories = config_list(config, OPTION_CATEGORIES);
+    g_auto(GStrv) disabled = config_list(config, OPTION_DISABLED_FILTERS);
+    Work work = {project, plugins, coverage, operators, categories, .disabled_filters = disabled};
+    if (!check_names(&work, OPTION_OPERATORS, "operators", error) ||
+        !check_names(&work, OPTION_DISABLED_FILTERS, "filters", error) ||
+        !mutate_choices(&work, choices, error))
+        return false;
+    project->is_narrowed = paths && paths[0];
+    take_sample(project);
+    project_distribute(project);
+    return true;
+}

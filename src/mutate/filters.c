@@ -1,0 +1,102 @@
+#include "mutate/filters.h"
+
+#define CONTEXT_BYTES 60
+/* No equivalent shape is longer. */
+#define LONGEST_EDIT 80
+
+/* As in `[ ]` to `[]`. Within quotes, white space counts. */
+static bool changes_only_space(const Edit *edit)
+{
+    const char *old = edit->source->text + edit->start;
+    const char *end = edit->source->text + edit->end;
+    if (!edit->source->language->grammar || strpbrk(edit->replacement, "\"'`") ||
+        !strpbrk(edit->replacement, "[({"))
+        return false;
+    for (const char *new = edit->replacement;; old++, new ++) {
+        while (old < end && g_ascii_isspace(*old))
+            old++;
+        new += strspn(new, " \t\r\n");
+        if (old == end || *old != *new)
+            return old == end && !*new;
+    }
+}
+
+/* The same for any two edits that leave the same text. */
+static char *least_change(const Edit *edit)
+{
+    const char *text = edit->source->text;
+    const char *new = edit->replacement;
+    guint start = edit->start;
+    guint end = edit->end;
+    size_t length = strlen(new);
+    for (; start < end && length && text[start] == *new; start++, new ++)
+        length--;
+    for (; start < end && length && text[end - 1] == new[length - 1]; end--)
+        length--;
+    return g_strdup_printf("%u %u %.*s", start, end, (int)length, new);
+}
+
+/* "if x «>→>=» 0:" */
+static char *in_context(const Edit *edit)
+{
+    const char *text = edit->source->text;
+    guint from = edit->start;
+    guint to = edit->end;
+    while (from > 0 && edit->start - from < CONTEXT_BYTES && text[from - 1] != '\n')
+        from--;
+    while (to - edit->end < CONTEXT_BYTES && !strchr("\r\n", text[to]))
+        to++;
+    return g_strdup_printf("%.*s«%.*s→%s»%.*s", (int)(edit->start - from), text + from,
+                           (int)(edit->end - edit->start), text + edit->start, edit->replacement,
+                           (int)(to - edit->end), text + edit->end);
+}
+
+const char *filter_reason(const Rulebook *rulebook, const Mutant *mutant, GHashTable *results)
+{
+    const Edit *edit = mutant->edits;
+    if (changes_only_space(edit))
+        return "no-change";
+    if (!g_hash_table_add(results, least_change(edit)))
+        return "duplicate";
+    g_autofree char *context = NULL;
+    FOR_EACH (const Rule, rule, rulebook->edit_filters) {
+        if (edit->end - edit->start > LONGEST_EDIT ||
+            (rule->operators[0] &&
+             !g_strv_contains((const char *const *)rule->operators, mutant->op->name)))
+            continue;
+        context = context ? context : in_context(edit);
+        if (g_regex_match(rule->edit, context, 0, NULL))
+            return rule->op->name;
+    }
+    return NULL;
+}
+
+static guint count_errors(const TSTree *tree)
+{
+    g_autoptr(GArray) errors = g_array_new(FALSE, FALSE, sizeof(Span));
+    syntax_find_errors(ts_tree_root_node(tree), errors);
+    return errors->len;
+}
+
+void filter_unparsable(const GPtrArray *mutants)
+{
+    const Source *parsed = NULL;
+    g_autoptr(TSTree) tree = NULL;
+    guint errors = 0;
+    FOR_EACH (Mutant, mutant, mutants) {
+        const Edit *edit = mutant->edits;
+        const Language *language = edit->source->language;
+        if (mutant->verdict.status != STATUS_PENDING || mutant->edit_count > 1 ||
+            !language->grammar || json_object_get(language->data, "is_always_compiled"))
+            continue;
+        if (edit->source != parsed) {
+            g_clear_pointer(&tree, ts_tree_delete);
+            tree = syntax_parse(parsed = edit->source, language->grammar);
+            errors = count_errors(tree);
+        }
+        g_autoptr(TSTree) edited =
+            syntax_parse_edited(parsed, tree, (Span){edit->start, edit->end}, edit->replacement);
+        if (count_errors(edited) > errors)
+            mutant->verdict = (Verdict){.status = STATUS_IGNORED, .reason = "unparsable"};
+    }
+}
