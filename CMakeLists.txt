@@ -47,6 +47,9 @@ target_link_libraries(core PUBLIC PkgConfig::LIBRARIES tree_sitter m)
 add_executable(sabot src/cli/main.c)
 target_link_libraries(sabot PRIVATE core)
 if(NOT APPLE AND NOT SABOT_SANITIZE)
+  # With glibc's allocator, a quarter of the time to list mutants goes to the nodes of trees.
+  find_library(MIMALLOC mimalloc REQUIRED)
+  target_link_libraries(sabot PRIVATE ${MIMALLOC})
   # sabot starts itself once for each test command, and loading libstdc++ doubles that cost.
   target_link_options(sabot PRIVATE -static-libstdc++ -static-libgcc)
 endif()

@@ -25,7 +25,7 @@ install_programs() {
 
 install_build_tools() {
     install_packages build-essential ca-certificates pkg-config python3-venv libglib2.0-dev \
-        libjansson-dev libsqlite3-dev libtomlplusplus-dev libyaml-dev
+        libjansson-dev libmimalloc-dev libsqlite3-dev libtomlplusplus-dev libyaml-dev
     install_programs cmake git npm
 }
 

@@ -35,6 +35,8 @@ def test_skip_comments(project):
         (8, None),
     ]
     assert reasons(project, "js") == [(1, "skip comment")]
+    log = project.write({"c.rb": "1 # sabot: skip[numbr]"}).sabot("show", "mutations", "rb").stderr
+    assert "in c.rb names no operator with 'numbr'. Did you mean 'number'?" in log
 
 
 @pytest.mark.parametrize(

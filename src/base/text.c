@@ -45,6 +45,11 @@ int text_choose(const char *what, const char *word, const char *const *choices, 
 
 char *text_printable(const char *text, gssize length)
 {
+    gssize plain = 0;
+    while (plain != length && g_ascii_isprint(text[plain]))
+        plain++;
+    if (plain == length || (length < 0 && !text[plain]))
+        return g_strndup(text, plain);
     g_autofree char *valid = g_utf8_make_valid(text, length);
     GString *out = g_string_new(NULL);
     for (const char *at = valid; *at; at = g_utf8_next_char(at)) {

@@ -20,6 +20,17 @@ static char *settings_text(const Config *config)
     return g_string_free(text, FALSE);
 }
 
+/* A test command in the file would also take in the languages that had no tests. */
+static void keep_languages(const Project *project, const Project *part)
+{
+    if (project->parts->len == 1 || !same(part->config->origins[OPTION_LANGUAGES], ORIGIN_DEFAULT))
+        return;
+    g_autoptr(json_t) names = json_array();
+    FOR_EACH (const Language, language, part->languages)
+        json_array_append_new(names, json_string(language->name));
+    config_set(part->config, "languages", names, ORIGIN_DETECTED, NULL);
+}
+
 static bool init(Invocation *invocation, GError **error)
 {
     if (!invocation_parse(invocation, NULL, error) || !invocation_expect(invocation, 0, 0, error))
@@ -32,6 +43,7 @@ static bool init(Invocation *invocation, GError **error)
     if (!project || !project_mutate(project, NULL, NULL, error) || !project_detect(project, error))
         return false;
     FOR_EACH (const Project, part, project->parts) {
+        keep_languages(project, part);
         if (part->sources->len)
             part_describe(part);
     }

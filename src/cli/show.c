@@ -35,7 +35,7 @@ static bool show_config(const Request *request, GError **error)
     g_autoptr(GError) cause = NULL;
     if (!project)
         return false;
-    if (!project_mutate(project, NULL, NULL, &cause) || !project_detect(project, &cause))
+    if (!project_divide(project, &cause) || !project_detect(project, &cause))
         events_say(&invocation->events, EVENT_WARNING, "%s", cause->message);
     const Config *config = project_settings(project);
     g_autoptr(GPtrArray) rows = table_new();

@@ -4,6 +4,7 @@
 #include "base/interrupt.h"
 #include "base/text.h"
 #include "engine/baseline.h"
+#include "mutate/filters.h"
 #include "sandbox/system.h"
 
 typedef struct {
@@ -149,6 +150,7 @@ typedef struct {
 static bool judge_mutants(Worker *worker, void *data, GError **error)
 {
     Round *round = data;
+    g_auto(ParseFilter) filter = {0};
     for (guint i; (i = round->next++) < round->mutants->len && !round->has_failed;) {
         Mutant *mutant = round->mutants->pdata[i];
         if (round->deadline > 0 && seconds_now() > round->deadline &&
@@ -156,9 +158,9 @@ static bool judge_mutants(Worker *worker, void *data, GError **error)
             break;
         if (mutant->verdict.status != STATUS_PENDING)
             continue;
-        Ruling ruling;
+        Ruling ruling = {.verdict = {.status = STATUS_IGNORED, .reason = "unparsable"}};
         if (!interrupt_check(error) ||
-            !judge(&round->engine->bench, worker, mutant, &ruling, error)) {
+            !(parse_filter_drops(&filter, mutant) || judge(&round->engine->bench, worker, mutant, &ruling, error))) {
             round->has_failed = true;
             return false;
         }

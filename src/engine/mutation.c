@@ -126,6 +126,20 @@ static void warn_of_file(const Project *project, const File *file)
                    file->source->path, file->harvest.unparsed_line);
 }
 
+static void warn_of_comments(const Work *work, const File *file)
+{
+    g_auto(GStrv) known =
+        file->harvest.operator_lists->len ? plugins_names(work->plugins, "operators") : NULL;
+    FOR_EACH (char *, names, file->harvest.operator_lists) {
+        FOR_EACH_STRING (name, names) {
+            if (*name && !is_among(known, name))
+                events_say(work->project->events, EVENT_WARNING,
+                           "a skip comment in %s names no operator with '%s'. Did you mean '%s'?",
+                           file->source->path, name, text_nearest(name, (const char *const *)known));
+        }
+    }
+}
+
 static void keep_if_selected(Work *work, Mutant *mutant, const Choice *choice)
 {
     if (is_selected(work, mutant, choice))
@@ -148,6 +162,7 @@ static bool collect(Work *work, GError **error)
             warn_of_file(project, file);
         if (!file->source)
             continue;
+        warn_of_comments(work, file);
         file->source->index = project->sources->len;
         g_ptr_array_add(project->sources, file->source);
         g_ptr_array_add(choices, (gpointer)file->choice);
@@ -177,6 +192,7 @@ static void file_clear(gpointer data)
     g_clear_error(&file->error);
     g_clear_pointer(&file->harvest.mutants, g_ptr_array_unref);
     g_clear_pointer(&file->harvest.pieces, g_ptr_array_unref);
+    g_clear_pointer(&file->harvest.operator_lists, g_ptr_array_unref);
 }
 
 /* The user's own operators may be named too, so this waits until they are known. */

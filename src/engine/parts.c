@@ -82,7 +82,7 @@ static void add_build(Assignment *assignment, guint number, Toolchain toolchain)
                           g_strdup_printf("%u %s %s", number, toolchain.folder, toolchain.build)))
         return;
     const char *folder = config_text(config, OPTION_FOLDER);
-    g_autofree char *path = path_join(config->root, toolchain.folder);
+    g_autofree char *path = folder ? path_join(config->root, toolchain.folder) : g_strdup(toolchain.folder);
     g_autofree char *quoted = g_shell_quote(path);
     g_autofree char *own = same(folder ? folder : "", toolchain.folder)
                                ? g_strdup(toolchain.build)
@@ -177,6 +177,8 @@ void parts_assign(Project *project, GPtrArray *choices)
     FOR_EACH (Choice, choice, choices)
         assign(&assignment, choice);
     drop_untested(project, choices);
+    FOR_EACH (const Choice, choice, choices)
+        ((Project *)project->parts->pdata[choice->part])->example = choice->path;
 }
 
 bool part_has_language(const Project *part, const char *name)
@@ -198,7 +200,7 @@ bool part_detect(Project *part, GError **error)
         return fail(error, FAULT_USAGE,
                     "found no test command for %s. Give one with --test-command, or as "
                     "`test_command` in " CONFIG_NAME,
-                    ((const Source *)part->sources->pdata[0])->path);
+                    part->example);
     if ((has_python || pytest) && !part->python)
         part->python = python_find(config, config->root, part->entries, error);
     if ((has_python || pytest) && !part->python)

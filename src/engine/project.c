@@ -78,6 +78,14 @@ void project_free(Project *project)
     g_free(project);
 }
 
+bool project_divide(Project *project, GError **error)
+{
+    g_autoptr(GPtrArray) choices = scope_choose(project->config, project->entries, NULL, NULL, error);
+    if (choices)
+        parts_assign(project, choices);
+    return choices != NULL;
+}
+
 void project_adopt(Project *project, GPtrArray *sources)
 {
     g_ptr_array_unref(project->sources);
@@ -113,7 +121,7 @@ void project_distribute(Project *project)
 bool project_detect(Project *project, GError **error)
 {
     FOR_EACH (Project, part, project->parts) {
-        if (part->sources->len && !part_detect(part, error))
+        if (part->example && !part_detect(part, error))
             return false;
     }
     return true;
@@ -123,9 +131,9 @@ Config *project_settings(const Project *project)
 {
     Config *only = NULL;
     FOR_EACH (const Project, part, project->parts) {
-        if (part->sources->len && (only || json_object_size(project->config->values[OPTION_SUITE])))
+        if (part->example && (only || json_object_size(project->config->values[OPTION_SUITE])))
             return project->config;
-        only = part->sources->len ? part->config : only;
+        only = part->example ? part->config : only;
     }
     return only ? only : project->config;
 }

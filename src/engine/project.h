@@ -21,6 +21,7 @@ struct Project {
     GPtrArray *languages;
     Python *python; /* after part_detect(), if it has Python sources */
     bool has_tests;
+    const char *example; /* one of its files; NULL if it is left with none */
     guint population; /* how many mutants its own stand for, as a fair sample; else 0 */
 };
 
@@ -34,6 +35,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Project, project_free)
 /* Reads the sources and makes their mutants. `paths` are PATH[:FROM-TO], from the current folder;
  * they and `language` may be NULL. In mutation.c. */
 bool project_mutate(Project *project, char *const *paths, const Language *language, GError **error);
+
+/* Makes the parts alone, and reads no source. */
+bool project_divide(Project *project, GError **error);
 
 /* Takes the sources of an earlier run in place of those. */
 void project_adopt(Project *project, GPtrArray *sources);

@@ -5,7 +5,6 @@
 #include "engine/engine.h"
 #include "engine/estimate.h"
 #include "engine/parts.h"
-#include "mutate/filters.h"
 #include "mutate/sample.h"
 #include "plugin/listeners.h"
 #include "store/database.h"
@@ -113,7 +112,6 @@ static bool run_parts(Run *run, Events *events, GError **error)
 
 static bool prepare(Project *project, GError **error)
 {
-    filter_unparsable(project->mutants);
     if (!count_pending(project))
         return fail(
             error, FAULT_USAGE, "the chosen files and lines hold nothing that sabot can mutate%s",

@@ -78,25 +78,24 @@ static guint count_errors(const TSTree *tree)
     return errors->len;
 }
 
-void filter_unparsable(const GPtrArray *mutants)
+void parse_filter_clear(ParseFilter *filter)
 {
-    const Source *parsed = NULL;
-    g_autoptr(TSTree) tree = NULL;
-    guint errors = 0;
-    FOR_EACH (Mutant, mutant, mutants) {
-        const Edit *edit = mutant->edits;
-        const Language *language = edit->source->language;
-        if (mutant->verdict.status != STATUS_PENDING || mutant->edit_count > 1 ||
-            !language->grammar || json_object_get(language->data, "is_always_compiled"))
-            continue;
-        if (edit->source != parsed) {
-            g_clear_pointer(&tree, ts_tree_delete);
-            tree = syntax_parse(parsed = edit->source, language->grammar);
-            errors = count_errors(tree);
-        }
-        g_autoptr(TSTree) edited =
-            syntax_parse_edited(parsed, tree, (Span){edit->start, edit->end}, edit->replacement);
-        if (count_errors(edited) > errors)
-            mutant->verdict = (Verdict){.status = STATUS_IGNORED, .reason = "unparsable"};
+    g_clear_pointer(&filter->tree, ts_tree_delete);
+}
+
+bool parse_filter_drops(ParseFilter *filter, const Mutant *mutant)
+{
+    const Edit *edit = mutant->edits;
+    const Language *language = edit->source->language;
+    if (mutant->edit_count > 1 || !language->grammar ||
+        json_object_get(language->data, "is_always_compiled"))
+        return false;
+    if (edit->source != filter->source) {
+        parse_filter_clear(filter);
+        TSTree *tree = syntax_parse(edit->source, language->grammar);
+        *filter = (ParseFilter){edit->source, tree, count_errors(tree)};
     }
+    g_autoptr(TSTree) edited = syntax_parse_edited(edit->source, filter->tree,
+                                                   (Span){edit->start, edit->end}, edit->replacement);
+    return count_errors(edited) > filter->errors;
 }

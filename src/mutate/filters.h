@@ -7,6 +7,16 @@
  * in which it notes what the file's earlier mutants came to. */
 const char *filter_reason(const Rulebook *rulebook, const Mutant *mutant, GHashTable *results);
 
-/* Ignores the pending mutants after whose edits a file parses worse than before. This takes a
- * parse for each, so it is for the few that are about to run. */
-void filter_unparsable(const GPtrArray *mutants);
+/* Keeps the tree of the last file that it was asked about. */
+typedef struct {
+    const Source *source;
+    TSTree *tree;
+    guint errors;
+} ParseFilter;
+
+void parse_filter_clear(ParseFilter *filter);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ParseFilter, parse_filter_clear)
+
+/* Whether the file parses worse with the mutant. That takes a parse, so it is asked only of those
+ * that are about to run. */
+bool parse_filter_drops(ParseFilter *filter, const Mutant *mutant);

@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
     GPtrArray *mutants; /* in the order of the file; the caller frees them */
     GPtrArray *pieces;
+    GPtrArray *operator_lists; /* of GStrv: what skip comments have named */
     guint unparsed_line; /* the first that did not parse, or 0 */
 } Harvest;
 

@@ -29,7 +29,7 @@ typedef struct {
 typedef struct {
     const Source *source;
     GArray *proposals, *definitions, *exemptions;
-    GPtrArray *operator_lists; /* owns what skip comments have named */
+    GPtrArray *operator_lists; /* of GStrv: what skip comments have named */
     guint unparsed_line;       /* the first, or 0 */
 } Findings;
 

@@ -6,12 +6,23 @@
 
 #define BOM "\xef\xbb\xbf"
 #define BOM_LENGTH 3
+/* A column is found in this many steps, however long its line. */
+#define BLOCK 128
+
+static bool begins_character(char byte)
+{
+    return (byte & 0xc0) != 0x80;
+}
 
 static void index_lines(Source *source)
 {
     source->line_starts = g_array_new(FALSE, FALSE, sizeof(guint));
+    source->characters = g_array_new(FALSE, FALSE, sizeof(guint));
     const char *text = source->text;
-    for (guint at = 0; at <= source->length; at++) {
+    for (guint at = 0, characters = 0; at <= source->length; at++) {
+        if (at % BLOCK == 0)
+            g_array_append_val(source->characters, characters);
+        characters += begins_character(text[at]);
         if (at == 0 || text[at - 1] == '\n' || (text[at - 1] == '\r' && text[at] != '\n'))
             g_array_append_val(source->line_starts, at);
     }
@@ -122,6 +133,7 @@ void source_free(Source *source)
     g_free(source->encoding);
     g_free(source->text);
     g_clear_pointer(&source->line_starts, g_array_unref);
+    g_clear_pointer(&source->characters, g_array_unref);
     g_clear_pointer(&source->disk_offsets, g_array_unref);
     g_free(source);
 }
@@ -156,11 +168,20 @@ guint source_line_of(const Source *source, guint offset)
     return count_below(source->line_starts, (gint64)offset + 1);
 }
 
+static guint characters_before(const Source *source, guint offset)
+{
+    guint count = g_array_index(source->characters, guint, offset / BLOCK);
+    for (guint at = offset - offset % BLOCK; at < offset; at++)
+        count += begins_character(source->text[at]);
+    return count;
+}
+
 Position source_position(const Source *source, guint offset)
 {
     guint line = source_line_of(source, offset);
     guint start = source_line_start(source, line);
-    return (Position){line, g_utf8_strlen(source->text + start, offset - start) + 1};
+    return (Position){line,
+                      characters_before(source, offset) - characters_before(source, start) + 1};
 }
 
 guint source_line_start(const Source *source, guint line)
@@ -186,7 +207,7 @@ bool source_from_disk_offset(const Source *source, gint64 disk_offset, guint *of
     gint64 found = disk_offset - (source->has_bom ? BOM_LENGTH : 0);
     if (source->disk_offsets)
         found = count_below(source->disk_offsets, found);
-    if (found < 0 || found > source->length || (source->text[found] & 0xc0) == 0x80)
+    if (found < 0 || found > source->length || !begins_character(source->text[found]))
         return false;
     *offset = found;
     return source_to_disk_offset(source, *offset) == disk_offset;

@@ -18,6 +18,7 @@ typedef struct Source {
     char *text; /* UTF-8, without the byte order mark; offsets count its bytes unless they say */
     guint length;
     GArray *line_starts;
+    GArray *characters;   /* how many lie before each block of the text */
     GArray *disk_offsets; /* by offset; NULL for UTF-8 */
 } Source;
 
