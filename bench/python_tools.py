@@ -177,7 +177,8 @@ def stored(chosen: Sequence[Subject], work: Workdir) -> list[Measurement]:
 
 def is_bad_sabot_run(result: Measurement) -> bool:
     unverifiable = result.verification is not None and result.verification.failure is not None
-    return result.tool == Sabot.name and (result.failure is not None or result.void or unverifiable)
+    is_bad = result.failure is not None or result.void or unverifiable
+    return result.tool not in tables.PEERS and is_bad
 
 
 if __name__ == "__main__":

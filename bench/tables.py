@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from statistics import geometric_mean, median
 
 from measurements import Measurement, Verification
-from tools import TOOLS, Mutmut, Sabot
+from tools import TOOLS, Moonbuggy, Mutmut, NarrowedSabot, Sabot
 
-PEERS = [name for name in TOOLS if name != Sabot.name]
+PEERS = [name for name, tool in TOOLS.items() if not isinstance(tool, Sabot)]
 RUN_COLUMNS = (
     *("subject", "tool", "mutants", "detected", "wall time", "peak memory", "mutants/s"),
     *("sabot's ratio", "notes"),
@@ -32,6 +32,11 @@ class Contest:
         run = self.runs.get(Sabot.name)
         return run if run and not self.objection(run) else None
 
+    def rival_of(self, peer: str) -> Measurement | None:
+        """The run of sabot that a peer's is held against."""
+        run = self.runs.get(NarrowedSabot.name) if peer == Moonbuggy.name else None
+        return run if run and not self.objection(run) else self.sabot
+
     def objection(self, run: Measurement) -> str | None:
         """Say why a run's figure cannot be used."""
         if run.failure:
@@ -47,7 +52,7 @@ class Contest:
         return None
 
     def ratio(self, peer: str) -> float | None:
-        sabot, run = self.sabot, self.runs.get(peer)
+        sabot, run = self.rival_of(peer), self.runs.get(peer)
         if not sabot or not run or self.objection(run) or not run.comparable(sabot):
             return None
         return sabot.rate / run.rate
@@ -75,7 +80,7 @@ def _run_row(contest: Contest, run: Measurement) -> list[str]:
     objection = contest.objection(run)
     if run.failure:
         return [run.subject, run.tool, *[""] * 6, run.failure]
-    ratio = None if run.tool == Sabot.name else contest.ratio(run.tool)
+    ratio = contest.ratio(run.tool) if run.tool in PEERS else None
     return [
         run.subject,
         run.tool,
@@ -85,7 +90,7 @@ def _run_row(contest: Contest, run: Measurement) -> list[str]:
         f"{run.peak_bytes / 2**20:.0f} MB" if run.peak_bytes else "",
         f"~~{run.rate:.1f}~~" if objection else f"{run.rate:.1f}",
         _times(ratio),
-        "; ".join(filter(None, [objection, *_notes(run, contest.sabot)])),
+        "; ".join(filter(None, [objection, *_notes(run, contest.rival_of(run.tool))])),
     ]
 
 
@@ -94,7 +99,7 @@ def _notes(run: Measurement, sabot: Measurement | None) -> Iterable[str]:
         yield f"{run.counts.errors} more got no verdict"
     if run.survivors_retried:
         yield f"{run.false_survivors} of {run.survivors_retried} survivors die when made on disk"
-    if run.tool == Sabot.name:
+    if run.tool not in PEERS:
         yield _verdict(run.verification)
     elif sabot is None:
         return

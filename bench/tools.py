@@ -76,6 +76,20 @@ class Sabot(Tool):
         return Counts(summary["killed"], summary["timeout"], summary["survived"], errors)
 
 
+class NarrowedSabot(Sabot):
+    """With only the kinds of operator that moonbuggy has, since that makes far fewer mutants."""
+
+    name = "sabot-narrowed"
+    OPERATORS = (
+        *("comparison-boundary", "comparison-negation", "logical-operator", "condition"),
+        *("arithmetic-operator", "compound-assignment", "boolean", "number"),
+    )
+
+    def commands(self, job: Job) -> list[list[str]]:
+        (command,) = super().commands(job)
+        return [[*command, f"--config.operators={json.dumps(self.OPERATORS)}"]]
+
+
 class Mutmut(Tool):
     name = "mutmut"
     requirements = ("mutmut==3.10.0",)
@@ -205,7 +219,8 @@ class Fest(Tool):
 
 
 TOOLS: dict[str, Tool] = {
-    tool.name: tool for tool in (Sabot(), Mutmut(), Fermut(), Irradiate(), Moonbuggy(), Fest())
+    tool.name: tool
+    for tool in (Sabot(), NarrowedSabot(), Mutmut(), Fermut(), Irradiate(), Moonbuggy(), Fest())
 }
 
 
