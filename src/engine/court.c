@@ -17,6 +17,7 @@ struct Court {
     GRWLock floor;
     GMutex turnstile; /* keeps a stream of shared trials from starving an exclusive one */
     GMutex lock;      /* for what follows */
+    double baseline, time_limit;
     GHashTable *controls;
     GHashTable *suspects;
 };
@@ -25,6 +26,8 @@ Court *court_new(Suite *suite)
 {
     Court *court = g_new0(Court, 1);
     court->suite = suite;
+    court->baseline = suite->seconds;
+    court->time_limit = suite->limits.seconds;
     g_rw_lock_init(&court->floor);
     g_mutex_init(&court->turnstile);
     g_mutex_init(&court->lock);
@@ -73,17 +76,21 @@ static void log_trial(const Runner *runner, const Trial *trial, const Outcome *o
             seconds, SHORT_ID_LENGTH, trial->mutant ? trial->mutant->id : "-", place);
 }
 
+/* The reference would have spent some of its time on the other tests. */
+static double time_limit_for(Court *court, const GArray *tests)
+{
+    double own = tests ? suite_seconds_of(court->suite, tests) : G_MAXDOUBLE;
+    HOLD(&court->lock);
+    return court->time_limit - MAX(court->baseline - own, 0);
+}
+
 bool court_run(Court *court, Worker *worker, Runner *runner, Trial trial, bool alone,
                Outcome *outcome, GError **error)
 {
     alone = alone || must_run_alone(court->suite, trial.tests);
     double seconds = trial.limits.seconds;
     trial.limits = court->suite->limits;
-    /* The reference would have spent some of its time on the other tests. */
-    if (trial.tests)
-        trial.limits.seconds -= court->suite->seconds - suite_seconds_of(court->suite, trial.tests);
-    if (seconds > 0)
-        trial.limits.seconds = seconds;
+    trial.limits.seconds = seconds > 0 ? seconds : time_limit_for(court, trial.tests);
     g_mutex_lock(&court->turnstile);
     (alone ? g_rw_lock_writer_lock : g_rw_lock_reader_lock)(&court->floor);
     g_mutex_unlock(&court->turnstile);
@@ -92,6 +99,23 @@ bool court_run(Court *court, Worker *worker, Runner *runner, Trial trial, bool a
     log_trial(runner, &trial, outcome, seconds_now() - start);
     (alone ? g_rw_lock_writer_unlock : g_rw_lock_reader_unlock)(&court->floor);
     return ran;
+}
+
+bool court_time_reference(Court *court, Worker *worker, const Config *config, GError **error)
+{
+    if (!worker->fast || court->suite->limits.seconds <= runner_limits(config, (Usage){0}).seconds)
+        return true;
+    g_auto(GStrv) left_out = suite_left_out(court->suite, NULL);
+    g_auto(Outcome) outcome = {0};
+    if (!court_run(court, worker, worker->reference, (Trial){.left_out = left_out}, false, &outcome,
+                   error))
+        return false;
+    HOLD(&court->lock);
+    if (outcome.result == RESULT_PASSED) {
+        court->baseline = outcome.used.seconds;
+        court->time_limit = runner_limits(config, outcome.used).seconds;
+    }
+    return true;
 }
 
 /* The caller holds the lock. */

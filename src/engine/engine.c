@@ -144,13 +144,19 @@ typedef struct {
     const Test **killers; /* by mutant */
     double deadline;
     atomic_uint next;
-    atomic_bool has_failed;
+    atomic_bool has_failed, is_timed;
 } Round;
 
 static bool judge_mutants(Worker *worker, void *data, GError **error)
 {
     Round *round = data;
     g_auto(ParseFilter) filter = {0};
+    if (!atomic_exchange(&round->is_timed, true) &&
+        !court_time_reference(round->engine->bench.court, worker, round->engine->project->config,
+                              error)) {
+        round->has_failed = true;
+        return false;
+    }
     for (guint i; (i = round->next++) < round->mutants->len && !round->has_failed;) {
         Mutant *mutant = round->mutants->pdata[i];
         if (round->deadline > 0 && seconds_now() > round->deadline &&
@@ -160,7 +166,8 @@ static bool judge_mutants(Worker *worker, void *data, GError **error)
             continue;
         Ruling ruling = {.verdict = {.status = STATUS_IGNORED, .reason = "unparsable"}};
         if (!interrupt_check(error) ||
-            !(parse_filter_drops(&filter, mutant) || judge(&round->engine->bench, worker, mutant, &ruling, error))) {
+            !(parse_filter_drops(&filter, mutant) ||
+              judge(&round->engine->bench, worker, mutant, &ruling, error))) {
             round->has_failed = true;
             return false;
         }
@@ -196,7 +203,7 @@ bool engine_judge(Engine *engine, const GPtrArray *mutants, double deadline, GEr
 {
     Events *events = engine->project->events;
     g_autofree const Test **killers = g_new0(const Test *, mutants->len + 1);
-    Round round = {engine, mutants, killers, deadline, 0, false};
+    Round round = {engine, mutants, killers, deadline, 0, false, false};
     events_send(events,
                 (Event){.kind = EVENT_PLAN, .total = tally_mutants(mutants).of[STATUS_PENDING]});
     bool succeeded;

@@ -415,16 +415,37 @@ static bool reach_verdict(Case *c)
     return true;
 }
 
-static int reruns_for(const Bench *bench, const GArray *reach)
+static GArray *varying_among(const Suite *suite, const GArray *tests)
 {
-    const Suite *suite = bench->suite;
-    bool varies = suite->unnamed.is_chancy;
-    reach = reach ? reach : suite->all;
-    for (guint i = 0; i < reach->len; i++) {
-        const Test *test = suite->tests->pdata[g_array_index(reach, guint, i)];
-        varies |= test->is_chancy && !test->left_out && !test->needs_company && !test->is_exclusive;
+    GArray *varying = g_array_new(FALSE, FALSE, sizeof(guint));
+    for (guint i = 0; i < tests->len; i++) {
+        const Test *test = suite->tests->pdata[g_array_index(tests, guint, i)];
+        if (test->is_chancy && !test->left_out && !test->needs_company && !test->is_exclusive &&
+            !test->is_opaque)
+            g_array_append_val(varying, test->index);
     }
-    return bench->survivor_reruns >= 0 ? bench->survivor_reruns : varies ? USUAL_RERUNS : 0;
+    return varying;
+}
+
+/* Unless the user has set their number, only the tests that are known to vary run again. */
+static bool rerun_survivor(Case *c)
+{
+    const Suite *suite = c->bench->suite;
+    Verdict *verdict = &c->ruling->verdict;
+    int wanted = c->bench->survivor_reruns;
+    g_autoptr(GArray) varying =
+        varying_among(suite, c->ruling->reach ? c->ruling->reach : suite->all);
+    bool is_whole = wanted >= 0 || suite->unnamed.is_chancy || !c->ruling->reach;
+    int left = wanted >= 0 ? wanted : varying->len || suite->unnamed.is_chancy ? USUAL_RERUNS : 0;
+    for (; left > 0 && verdict->status == STATUS_SURVIVED; left--) {
+        Finding finding;
+        if (is_whole ? !reach_verdict(c) : !try_tests(c, varying, false, 0, &finding))
+            return false;
+        if (status_is_detected(verdict->status) || g_hash_table_size(c->wavering))
+            *verdict =
+                (Verdict){STATUS_FLAKY, "the tests fail only at times", verdict->runner, NULL};
+    }
+    return true;
 }
 
 bool judge(const Bench *bench, Worker *worker, const Mutant *mutant, Ruling *ruling, GError **error)
@@ -432,15 +453,5 @@ bool judge(const Bench *bench, Worker *worker, const Mutant *mutant, Ruling *rul
     g_autoptr(GHashTable) wavering = g_hash_table_new(NULL, NULL);
     Case c = {bench, worker, {.mutant = mutant}, ruling, wavering, error};
     *ruling = (Ruling){0};
-    if (!reach_verdict(&c))
-        return false;
-    for (int left = reruns_for(bench, ruling->reach);
-         left > 0 && ruling->verdict.status == STATUS_SURVIVED; left--) {
-        if (!reach_verdict(&c))
-            return false;
-        if (status_is_detected(ruling->verdict.status))
-            ruling->verdict = (Verdict){STATUS_FLAKY, "the tests fail only at times",
-                                        ruling->verdict.runner, NULL};
-    }
-    return true;
+    return reach_verdict(&c) && (ruling->verdict.status != STATUS_SURVIVED || rerun_survivor(&c));
 }

@@ -135,7 +135,8 @@ static void warn_of_comments(const Work *work, const File *file)
             if (*name && !is_among(known, name))
                 events_say(work->project->events, EVENT_WARNING,
                            "a skip comment in %s names no operator with '%s'. Did you mean '%s'?",
-                           file->source->path, name, text_nearest(name, (const char *const *)known));
+                           file->source->path, name,
+                           text_nearest(name, (const char *const *)known));
         }
     }
 }

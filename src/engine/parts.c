@@ -82,7 +82,8 @@ static void add_build(Assignment *assignment, guint number, Toolchain toolchain)
                           g_strdup_printf("%u %s %s", number, toolchain.folder, toolchain.build)))
         return;
     const char *folder = config_text(config, OPTION_FOLDER);
-    g_autofree char *path = folder ? path_join(config->root, toolchain.folder) : g_strdup(toolchain.folder);
+    g_autofree char *path =
+        folder ? path_join(config->root, toolchain.folder) : g_strdup(toolchain.folder);
     g_autofree char *quoted = g_shell_quote(path);
     g_autofree char *own = same(folder ? folder : "", toolchain.folder)
                                ? g_strdup(toolchain.build)

@@ -80,7 +80,8 @@ void project_free(Project *project)
 
 bool project_divide(Project *project, GError **error)
 {
-    g_autoptr(GPtrArray) choices = scope_choose(project->config, project->entries, NULL, NULL, error);
+    g_autoptr(GPtrArray) choices =
+        scope_choose(project->config, project->entries, NULL, NULL, error);
     if (choices)
         parts_assign(project, choices);
     return choices != NULL;

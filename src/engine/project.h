@@ -22,7 +22,7 @@ struct Project {
     Python *python; /* after part_detect(), if it has Python sources */
     bool has_tests;
     const char *example; /* one of its files; NULL if it is left with none */
-    guint population; /* how many mutants its own stand for, as a fair sample; else 0 */
+    guint population;    /* how many mutants its own stand for, as a fair sample; else 0 */
 };
 
 /* Borrows `config`. */

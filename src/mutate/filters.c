@@ -95,7 +95,7 @@ bool parse_filter_drops(ParseFilter *filter, const Mutant *mutant)
         TSTree *tree = syntax_parse(edit->source, language->grammar);
         *filter = (ParseFilter){edit->source, tree, count_errors(tree)};
     }
-    g_autoptr(TSTree) edited = syntax_parse_edited(edit->source, filter->tree,
-                                                   (Span){edit->start, edit->end}, edit->replacement);
+    g_autoptr(TSTree) edited = syntax_parse_edited(
+        edit->source, filter->tree, (Span){edit->start, edit->end}, edit->replacement);
     return count_errors(edited) > filter->errors;
 }

@@ -165,8 +165,8 @@ Harvest generate_mutants(const Rulebook *rulebook, const Source *source, GArray 
                    .open_definitions = open_definitions,
                    .occurrences = occurrences,
                    .results = results,
-                   .harvest = {g_ptr_array_new(), g_ptr_array_new_with_free_func(piece_free), g_ptr_array_ref(findings.operator_lists),
-                               findings.unparsed_line}};
+                   .harvest = {g_ptr_array_new(), g_ptr_array_new_with_free_func(piece_free),
+                               g_ptr_array_ref(findings.operator_lists), findings.unparsed_line}};
     for (guint i = 0; i < findings.proposals->len; i++)
         consider(&sweep, i);
     return sweep.harvest;

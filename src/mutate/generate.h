@@ -15,7 +15,7 @@ typedef struct {
     GPtrArray *mutants; /* in the order of the file; the caller frees them */
     GPtrArray *pieces;
     GPtrArray *operator_lists; /* of GStrv: what skip comments have named */
-    guint unparsed_line; /* the first that did not parse, or 0 */
+    guint unparsed_line;       /* the first that did not parse, or 0 */
 } Harvest;
 
 /* `extra` holds Proposals from elsewhere, which it takes; it may be NULL. */

@@ -14,6 +14,7 @@ import random
 import sys
 from collections.abc import Generator
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from types import CodeType
 from typing import Any, NoReturn
@@ -36,6 +37,7 @@ QUIET_ARGUMENTS = ("--tb=no", "--no-summary", "--no-header")
 REPORTING_HOOKS = (
     *("pytest_runtest_logstart", "pytest_runtest_logreport", "pytest_runtest_logfinish"),
     *("pytest_warning_recorded", "pytest_collectreport", "pytest_collection_finish"),
+    "pytest_sessionfinish",
 )
 REPORTING_PLUGINS = ("terminalreporter", "lfplugin", "nfplugin")
 # Loading makes many objects and little garbage.
@@ -147,6 +149,8 @@ class Agent(Plain):
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
         self._items = {self.keys[item]: item for item in session.items}
         self._short = ShortProtocol(session.config)
+        # Which conftests apply to a file is asked several times for each test, and is now fixed.
+        vars(session)["gethookproxy"] = cache(session.gethookproxy)
         if gc.get_threshold() == LOADING_THRESHOLD:
             gc.set_threshold(*self._usual_threshold)
         if not self.trial:
