@@ -92,7 +92,11 @@ def write_expected(fixture):
         sys.exit(f"{fixture.name} fails without a mutant")
     command = [REPOSITORY / "build" / "sabot", "show", "mutations", "--format", "json"]
     mutants = json.loads(subprocess.check_output(command, cwd=fixture))
-    lines = [f"{verdict(fixture, each['edits']):10} {describe(each)}\n" for each in mutants if each["status"] != "ignored"]
+    lines = [
+        f"{verdict(fixture, each['edits']):10} {describe(each)}\n"
+        for each in mutants
+        if each["status"] != "ignored"
+    ]
     (fixture / "expected.txt").write_text("".join(lines))
 
 

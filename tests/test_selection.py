@@ -84,7 +84,9 @@ def test_duplicates_and_unparsable_edits_do_not_run(project):
 
 def test_skip_queries(project):
     query = '((call function: (identifier) @_name) @skip (#eq? @_name "trace_it"))'
-    project.write({"a.py": "trace_it(True)\nkeep(True)\n", "sabot.toml": f"lang.py.skip = ['{query}']"})
+    project.write(
+        {"a.py": "trace_it(True)\nkeep(True)\n", "sabot.toml": f"lang.py.skip = ['{query}']"}
+    )
     assert reasons(project, "--operator", "boolean") == [(1, "skip-query"), (2, None)]
     log = project.sabot("show", "mutations", "--config.skip=(nothing) @skip", status=2).stderr
     assert "--config.skip: the grammar of python allows no query at: nothing" in log
@@ -118,7 +120,9 @@ def test_each_report_of_coverage_py(project, branch):
     for form in ("xml", "json", "lcov"):
         project.tool(*coverage, form, "-q")
     for name in (".coverage", "coverage.xml", "coverage.json", "coverage.lcov"):
-        assert reasons(project, "--operator", "boolean", f"--config.coverage_files={name}") == COVERED
+        assert (
+            reasons(project, "--operator", "boolean", f"--config.coverage_files={name}") == COVERED
+        )
 
 
 def test_a_report_of_another_project(project):
@@ -135,13 +139,17 @@ def test_quotas(project):
     project.copy("selection")
     everything = counts()
     assert counts("--config.per_file_per_category=1") == dict.fromkeys(everything, 1)
-    assert sorted(file for file, _ in counts("--config.per_file=1").elements()) == sorted({file for file, _ in everything})
+    assert sorted(file for file, _ in counts("--config.per_file=1").elements()) == sorted(
+        {file for file, _ in everything}
+    )
     assert {category for _, category in counts("--category", "logic,value")} == {"logic", "value"}
 
 
 def test_a_time_budget_gives_an_interval(project):
     project.copy("plain")
-    output = project.sabot("run", "--runner", "command", "--workers", "2", "--time-budget", "0.01s").stdout
+    output = project.sabot(
+        "run", "--runner", "command", "--workers", "2", "--time-budget", "0.01s"
+    ).stdout
     summary = project.manifest["summary"]
     assert (summary["total"], summary["pending"], summary["estimate"]["population"]) == (2, 0, 10)
     assert summary["estimate"]["low"] < 0.7 < summary["estimate"]["high"]

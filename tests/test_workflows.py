@@ -74,7 +74,9 @@ def test_bough(project):
     assert ".bough/state" not in project.sabot("run", "--max-mutants", "1").stderr
     assert "a.log" not in project.json("show", "files")
     assert len(project.json("find")) == 2
-    settings = project.json("show", "config", "--config.test.cmd=true", "--config.find.number-per-file=5")
+    settings = project.json(
+        "show", "config", "--config.test.cmd=true", "--config.find.number-per-file=5"
+    )
     assert settings["test_command"] == "cd sub && export WHERE=test && true"
     assert (settings["timeout_seconds"], settings["find.number_per_file"]) == (30, 5)
     assert_init_keeps_the_settings(project)
@@ -94,7 +96,9 @@ def test_boughs_other_files(project, name, text):
 
 
 def test_ruinator(project):
-    project.copy("plain").write({"ruinator.toml": RUINATOR, "lcov.info": "SF:age.py\nDA:2,1\nDA:3,1\n"})
+    project.copy("plain").write(
+        {"ruinator.toml": RUINATOR, "lcov.info": "SF:age.py\nDA:2,1\nDA:3,1\n"}
+    )
     project.sabot("run")
     categories = [each["category"] for each in project.manifest["mutants"]]
     assert sorted(set(categories)) == ["boundary", "logic"]

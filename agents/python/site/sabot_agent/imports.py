@@ -28,7 +28,7 @@ def _caching_bytecode() -> Iterator[None]:
 def watch_imports(
     setup: Message, before_load: Callable[[], None], mutated_code: Callable[[str], CodeType | None]
 ) -> None:
-    """Calls `before_load` ahead of each file of the project, and loads mutated code in its place."""
+    """Calls `before_load` ahead of each file of the project, and puts mutated code in place."""
     hook: Any = rewrite.AssertionRewritingHook
     get_code, should_rewrite, run_rewritten = (
         SourceFileLoader.get_code,
