@@ -118,7 +118,7 @@ def test_tests_and_generated_and_vendored_code_are_left_alone(project):
 
 def test_mutants_that_span_files(project):
     project.write({
-        "a.py": "from b import inner\nLIMIT = 5\ndef outer(x):\n    if x < 0:\n        return\n    inner(x)\n",
+        "a.py": "import b\nLIMIT = 5\ndef outer(x):\n if x < 0:\n  return\n b.inner(x)",
         "b.py": "LIMIT = 5\ndef inner(x):\n    if x < 0:\n        raise KeyError\n",
     })  # fmt: skip
     mutants = project.json("show", "mutations", "--operator", ",".join(ACROSS))
