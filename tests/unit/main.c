@@ -80,12 +80,12 @@ static void test_a_mirror_does_not_follow_links(void)
     g_assert_true(file_write(original, "right", NULL) && file_write(elsewhere, "", NULL));
     Mirror *mirror = mirror_new(origin, copy);
     guint changes = 0;
-    g_assert_true(mirror_restore(mirror, &changes, NULL));
+    g_assert_true(mirror_restore(mirror, NULL, &changes, NULL));
 
     g_assert_true(tree_remove(folder));
     g_assert_no_errno(symlink("../elsewhere", folder));
     changes = 0;
-    g_assert_true(mirror_restore(mirror, &changes, NULL));
+    g_assert_true(mirror_restore(mirror, NULL, &changes, NULL));
     g_assert_cmpuint(changes, !=, 0);
     g_assert_true(path_has(copy, "folder/file") && path_has(top, "elsewhere/precious"));
     g_assert_false(path_has(top, "elsewhere/file"));
