@@ -16,8 +16,8 @@ const Option *option_find(const char *key, GError **error)
     const char *keys[OPTION_COUNT + 1] = {0};
     for (const Option *option = options; option < options + OPTION_COUNT; option++) {
         bool is_table = option->type == TYPE_TABLE || option->type == TYPE_SECTIONS;
-        bool is_member =
-            is_table && g_str_has_prefix(key, option->key) && key[strlen(option->key)] == '.';
+        bool is_member = is_table && g_str_has_prefix(key, option->key) &&
+                         g_str_has_prefix(key + strlen(option->key), ".");
         if (is_member || (same(key, option->key) && !is_table))
             return option;
         if (same(key, option->key)) {
@@ -43,7 +43,7 @@ const Option *option_of_value(const char *key, GError **error)
     bool is_known =
         (option != &options[OPTION_LANG] || language_named(parts[1], error)) &&
         text_choose("key", parts[2] ? parts[2] : "", (const char *const *)members, error) >= 0;
-    return is_known ? option_find(parts[2], error) : NULL;
+    return is_known && parts[2] ? option_find(parts[2], error) : NULL;
 }
 
 static bool check_choice(const Option *option, const char *word, GStrv choices, GError **error)
