@@ -46,10 +46,26 @@ static bool unpack_agents(const Sandbox *sandbox, GError **error)
     return true;
 }
 
+/* Only a folder that exists can be opened to contained commands. */
+static void make_tools_caches(const Config *config)
+{
+    const char *caches[][2] = {{"mvn", "~/.m2/repository"},
+                               {"gradle", "~/.gradle"},
+                               {"cargo ", "~/.cargo/registry"},
+                               {"go build", "~/go/pkg"}};
+    const char *build = config_text(config, OPTION_BUILD_COMMAND);
+    for (size_t i = 0; build && i < G_N_ELEMENTS(caches); i++) {
+        g_autofree char *folder = config_path(config, caches[i][1]);
+        if (strstr(build, caches[i][0]))
+            folder_make(folder, NULL);
+    }
+}
+
 Sandbox *sandbox_new(const Config *config, const GPtrArray *entries, GError **error)
 {
     g_autoptr(Sandbox) sandbox = g_new0(Sandbox, 1);
     sandbox->config = config;
+    make_tools_caches(config);
     if (!make_folder(sandbox, error) || !unpack_agents(sandbox, error))
         return NULL;
     sandbox->master = path_join(sandbox->folder, "master");
