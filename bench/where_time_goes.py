@@ -4,32 +4,45 @@
 usage: G_MESSAGES_DEBUG=sabot sabot run 2>&1 | python3 bench/where_time_goes.py
 """
 
+import os
 import re
 import sys
+import time
 from collections import defaultdict
+from typing import NamedTuple
 
-TRIAL = re.compile(
-    r"trial runner=(\S+) load=(\S+) tests=(\S+) result=(\S+) reason=(\S+) seconds=(\S+) id=(\S+)"
-)
+TRIAL = re.compile(r"DEBUG: \S+ trial (.*)")
 
 
-def kind_of(runner: str, load: str, tests: str, result: str, reason: str, mutant: str) -> str:
-    who = "control" if mutant == "-" else "mutant"
-    where = "reference" if runner == "command" else f"{load} load"
-    extent = "whole suite" if tests == "all" else "chosen tests"
-    return f"{who}, {where}, {extent}, {f'cut by {reason}' if result == 'cut' else result}"
+class Spent(NamedTuple):
+    seconds: float
+    testing: float
+
+
+def kind_of(trial: dict[str, str]) -> str:
+    who = "control" if trial["id"] == "-" else "mutant"
+    where = "reference" if trial["runner"] == "command" else f"{trial['load']} load"
+    extent = "whole suite" if trial["tests"] == "all" else "chosen tests"
+    end = f"cut by {trial['reason']}" if trial["result"] == "cut" else trial["result"]
+    return f"{who}, {where}, {extent}, {end}"
 
 
 def main() -> None:
-    times: defaultdict[str, list[float]] = defaultdict(list)
-    for runner, load, tests, result, reason, seconds, mutant in TRIAL.findall(sys.stdin.read()):
-        times[kind_of(runner, load, tests, result, reason, mutant)].append(float(seconds))
-    total = sum(map(sum, times.values()))
-    print("| trials | count | each | in all | share |\n|---|--:|--:|--:|--:|")
-    for kind, each in sorted(times.items(), key=lambda item: -sum(item[1])):
-        spent = sum(each)
-        mean = 1000 * spent / len(each)
-        print(f"| {kind} | {len(each)} | {mean:.1f} ms | {spent:.1f} s | {spent / total:.0%} |")
+    start = time.monotonic()
+    log = sys.stdin.read()
+    # A worker for each core, from the start of the run to its end.
+    total = (time.monotonic() - start) * len(os.sched_getaffinity(0))
+    kinds: defaultdict[str, list[Spent]] = defaultdict(list)
+    for line in TRIAL.findall(log):
+        trial = dict(re.findall(r"(\w+)=(\S+)", line))
+        kinds[kind_of(trial)].append(Spent(float(trial["seconds"]), float(trial["testing"])))
+    rows = sorted(kinds.items(), key=lambda row: -sum(each.seconds for each in row[1]))
+    rows.append(("all", [each for _, some in rows for each in some]))
+    print("| trials | count | each | of the run | in tests |\n|---|--:|--:|--:|--:|")
+    for kind, some in rows:
+        seconds, testing = map(sum, zip(*some, strict=True))
+        mean = f"{1000 * seconds / len(some):.1f} ms"
+        print(f"| {kind} | {len(some)} | {mean} | {seconds / total:.0%} | {testing / total:.0%} |")
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@
 #define HARD_SECONDS 2.0
 
 typedef struct {
-    guint passes, uses, next_check, uses_at_check;
+    guint passes, uses, next_check;
     double seconds;
     bool has_state;
     guint64 state;
@@ -67,13 +67,16 @@ static void log_trial(const Runner *runner, const Trial *trial, const Outcome *o
     g_autofree char *tests =
         trial->tests ? g_strdup_printf("%u", trial->tests->len) : g_strdup("all");
     g_autofree char *place = trial->mutant ? mutant_location(trial->mutant) : g_strdup("control");
-    g_debug("trial runner=%s load=%s tests=%s result=%s reason=%s seconds=%.4f id=%.*s %s",
+    g_debug("trial runner=%s load=%s tests=%s result=%s reason=%s seconds=%.4f testing=%.4f "
+            "id=%.*s %s",
             runner->type->name,
             trial->is_fresh ? "fresh"
             : trial->reuse  ? "reused"
                             : "kept",
             tests, results[outcome->result], outcome->result == RESULT_CUT ? outcome->reason : "-",
-            seconds, SHORT_ID_LENGTH, trial->mutant ? trial->mutant->id : "-", place);
+            seconds,
+            outcome->testing_seconds > 0 ? outcome->testing_seconds : outcome->used.seconds,
+            SHORT_ID_LENGTH, trial->mutant ? trial->mutant->id : "-", place);
 }
 
 /* The reference would have spent some of its time on the other tests. */
@@ -147,9 +150,9 @@ static void suspect(Court *court, Test *test)
 
 void court_isolate(Court *court, Test *test)
 {
-    test->is_chancy = true;
     if (!atomic_exchange(&test->is_exclusive, true))
         suspect(court, test);
+    test->is_chancy = true;
 }
 
 static ControlResult blame_chance(Court *court, Test *test)
@@ -164,22 +167,32 @@ static ControlResult blame_chance(Court *court, Test *test)
     return CONTROL_FAILED;
 }
 
+typedef struct {
+    Test *culprit;
+    bool was_alone;
+    bool has_passed; /* the same control, before */
+} Failure;
+
 /* A control has failed. Run alone, it shows whether the cause is another worker, chance, or that
  * the test misses the tests before it. */
-static bool diagnose(Court *court, Worker *worker, Runner *runner, Trial trial, Test *culprit,
-                     bool has_passed, ControlResult *result, GError **error)
+static bool diagnose(Court *court, Worker *worker, Runner *runner, Trial trial, Failure failure,
+                     ControlResult *result, GError **error)
 {
+    Test *culprit = failure.culprit;
     *result = CONTROL_FAILED;
     if (!culprit->key && runner != worker->reference)
         return true;
-    bool was_alone = must_run_alone(court->suite, trial.tests);
     g_auto(Outcome) again = {0};
     if (!court_run(court, worker, runner, trial, true, &again, error))
         return false;
-    if (again.result == RESULT_PASSED && !was_alone && !culprit->is_chancy) {
+    if (again.result != RESULT_PASSED)
+        culprit = suite_find(court->suite, again.key);
+    /* The worker that it collided with may have isolated it since. */
+    bool may_have_collided = !failure.was_alone && (!culprit->is_chancy || culprit->is_exclusive);
+    if (again.result == RESULT_PASSED && may_have_collided) {
         court_isolate(court, culprit);
         *result = CONTROL_RETRY;
-    } else if (again.result == RESULT_PASSED || has_passed) {
+    } else if (again.result == RESULT_PASSED || failure.has_passed) {
         *result = blame_chance(court, culprit);
     } else {
         culprit->needs_company = true;
@@ -197,7 +210,6 @@ static bool is_due(Court *court, Control *control, Rigour rigour, guint round)
     if (++control->uses < control->next_check && control->passes && rigour != ASK_ALWAYS && !is_new)
         return false;
     control->next_check = control->uses * RECHECK_FACTOR;
-    control->uses_at_check = control->uses;
     return true;
 }
 
@@ -212,18 +224,18 @@ bool court_control(Court *court, Worker *worker, Runner *runner, Trial trial, Ri
     *result = CONTROL_PASSED;
     for (guint round = 0; is_due(court, control, rigour, round); round++) {
         g_auto(Outcome) outcome = {0};
-        if (!court_run(court, worker, runner, trial, false, &outcome, error))
+        bool is_alone = must_run_alone(court->suite, trial.tests);
+        if (!court_run(court, worker, runner, trial, is_alone, &outcome, error))
             return false;
         g_mutex_lock(&court->lock);
-        bool has_passed = control->passes > 0;
+        Failure failure = {suite_find(court->suite, outcome.key), is_alone, control->passes > 0};
         control->passes += outcome.result == RESULT_PASSED;
         control->seconds += outcome.used.seconds;
         if (outcome.result != RESULT_PASSED)
             control->next_check = 0;
         g_mutex_unlock(&court->lock);
         if (outcome.result != RESULT_PASSED)
-            return diagnose(court, worker, runner, trial, suite_find(court->suite, outcome.key),
-                            has_passed, result, error);
+            return diagnose(court, worker, runner, trial, failure, result, error);
     }
     return true;
 }
@@ -256,17 +268,23 @@ bool court_state_is_usual(Court *court, Worker *worker, Trial trial, guint64 sta
     return true;
 }
 
-bool court_close_round(Court *court, Worker *worker, GError **error)
+void court_forget_controls(Court *court)
 {
+    HOLD(&court->lock);
+    g_hash_table_remove_all(court->controls);
+}
+
+bool court_recheck(Court *court, Worker *worker, Runner *runner, const GArray *tests,
+                   GError **error)
+{
+    ControlResult result = CONTROL_FAILED;
+    if (tests &&
+        !court_control(court, worker, runner, (Trial){.tests = tests}, ASK_HARD, &result, error))
+        return false;
     g_auto(GStrv) left_out = suite_left_out(court->suite, NULL);
-    Trial trial = {.left_out = left_out};
-    g_mutex_lock(&court->lock);
-    const Control *control = control_of(court, worker->reference, &trial);
-    bool is_open = control->uses > control->uses_at_check;
-    g_mutex_unlock(&court->lock);
-    ControlResult result;
-    return !is_open ||
-           court_control(court, worker, worker->reference, trial, ASK_ALWAYS, &result, error);
+    return result != CONTROL_FAILED ||
+           court_control(court, worker, runner, (Trial){.left_out = left_out}, ASK_HARD, &result,
+                         error);
 }
 
 GHashTable *court_take_suspects(Court *court)

@@ -39,8 +39,13 @@ bool court_control(Court *court, Worker *worker, Runner *runner, Trial trial, Ri
 bool court_state_is_usual(Court *court, Worker *worker, Trial trial, guint64 state, bool *is_usual,
                           GError **error);
 
-/* Runs the reference's control once more, if kills rest on it since it last ran. */
-bool court_close_round(Court *court, Worker *worker, GError **error);
+/* No trial may be under way. */
+void court_forget_controls(Court *court);
+
+/* Runs the tests several times without a mutant; the whole suite if they are NULL, or fail apart
+ * from it. Workers that call this at once share the work. */
+bool court_recheck(Court *court, Worker *worker, Runner *runner, const GArray *tests,
+                   GError **error);
 
 /* From now on the test runs alone, and its kills so far are in doubt. */
 void court_isolate(Court *court, Test *test);

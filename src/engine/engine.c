@@ -181,6 +181,47 @@ static bool judge_mutants(Worker *worker, void *data, GError **error)
     return true;
 }
 
+/* What the kills of a round rest on. */
+typedef struct {
+    Court *court;
+    GArray *fast_killers;
+    bool has_reference_kills;
+} Evidence;
+
+static bool recheck_evidence(Worker *worker, void *data, GError **error)
+{
+    const Evidence *evidence = data;
+    return (!evidence->fast_killers->len ||
+            court_recheck(evidence->court, worker, worker->fast, evidence->fast_killers, error)) &&
+           (!evidence->has_reference_kills ||
+            court_recheck(evidence->court, worker, worker->reference, NULL, error));
+}
+
+/* A flaky test can pass the baseline and a control or two by luck. */
+static bool recheck_killers(const Round *round, GError **error)
+{
+    const Engine *engine = round->engine;
+    g_autoptr(GHashTable) killers = g_hash_table_new(NULL, NULL);
+    g_autoptr(GArray) indexes = g_array_new(FALSE, FALSE, sizeof(guint));
+    bool has_fast_runner = ((const Worker *)engine->workers->pdata[0])->fast != NULL;
+    Evidence evidence = {engine->bench.court, indexes, false};
+    for (guint i = 0; i < round->mutants->len; i++) {
+        const Mutant *mutant = round->mutants->pdata[i];
+        if (round->killers[i] && same(mutant->verdict.runner, command_runner.name))
+            evidence.has_reference_kills = true;
+        else if (round->killers[i])
+            g_hash_table_add(killers, (gpointer)round->killers[i]);
+    }
+    FOR_EACH (const Test, test, engine->bench.suite->tests) {
+        bool was_excused = test->is_chancy && test->is_exclusive;
+        if ((g_hash_table_contains(killers, test) || was_excused) && !test->left_out &&
+            has_fast_runner)
+            g_array_append_val(indexes, test->index);
+    }
+    court_forget_controls(evidence.court);
+    return workers_do(engine->workers, recheck_evidence, &evidence, engine->project->events, error);
+}
+
 /* Takes back the kills of tests that have turned out to fail without a mutant. */
 static bool revoke_kills(Round *round)
 {
@@ -210,7 +251,7 @@ bool engine_judge(Engine *engine, const GPtrArray *mutants, double deadline, GEr
     do {
         round.next = 0;
         succeeded = workers_do(engine->workers, judge_mutants, &round, events, error) &&
-                    court_close_round(engine->bench.court, engine->workers->pdata[0], error);
+                    recheck_killers(&round, error);
     } while (revoke_kills(&round) && succeeded);
     events_send(events, (Event){.kind = EVENT_DONE});
     return succeeded;

@@ -98,12 +98,14 @@ static Rigour rigour_for(const Test *killer)
 /* The killer has not failed a second time, and the control passes. */
 static Finding note_wavering(Case *c, const Runner *runner, Test *killer)
 {
-    if (killer->spawns && !killer->is_exclusive)
+    if (killer->spawns && !killer->is_exclusive) {
         court_isolate(c->bench->court, killer);
-    else if (killer->key)
-        g_hash_table_add(c->wavering, killer);
-    else
+        return FINDING_RETRY;
+    }
+    c->ruling->killer = killer;
+    if (!killer->key)
         return rule(c, runner, STATUS_FLAKY, "the tests fail only at times");
+    g_hash_table_add(c->wavering, killer);
     return FINDING_RETRY;
 }
 

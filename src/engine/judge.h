@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     Verdict verdict;
-    const Test *killer; /* NULL unless it is detected */
+    const Test *killer; /* the test whose failure the verdict rests on, or NULL */
     GArray *reach;      /* borrowed from the suite; NULL if unknown */
 } Ruling;
 

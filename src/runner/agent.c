@@ -88,7 +88,7 @@ typedef struct {
     Zygote *zygote;
     Outcome *outcome;
     Watch *reads; /* only in a survey */
-    double last_record;
+    double last_record, testing;
     pid_t child;
     bool has_result, has_ended, lingers;
 } Course;
@@ -142,6 +142,7 @@ static void on_result(Course *course, const json_t *message)
     outcome->preload = json_incref(json_object_get(message, "preload"));
     outcome->bypassed = g_intern_string(json_text_at(message, "bypassed"));
     outcome->bypassed_by = g_intern_string(json_text_at(message, "bypassed_by"));
+    course->testing = json_number_value(json_object_get(message, "testing"));
     course->has_result = true;
     course->lingers = json_flag_at(message, "lingers");
 }
@@ -211,6 +212,7 @@ static bool follow(Zygote *zygote, json_t *request, const Trial *trial, Outcome 
     }
     zygote->lingering = course.has_ended ? 0 : course.child;
     outcome->used = meter.used;
+    outcome->testing_seconds = course.testing;
     if (zygote->is_lost)
         outcome->result = RESULT_LOST;
     process_kill_strays(zygote->process);

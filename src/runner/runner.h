@@ -77,10 +77,11 @@ typedef struct {
     bool has_state;
     guint64 state; /* a digest of what the tests have left behind */
     Usage used;
-    int exit_status;      /* of a test command */
-    GPtrArray *records;   /* from a survey */
-    double aside_seconds; /* spent on the survey itself */
-    json_t *preload;      /* from a survey: what may be loaded once, before the project */
+    double testing_seconds; /* in loading and running tests, as an agent saw it; else 0 */
+    int exit_status;        /* of a test command */
+    GPtrArray *records;     /* from a survey */
+    double aside_seconds;   /* spent on the survey itself */
+    json_t *preload;        /* from a survey: what may be loaded once, before the project */
     /* From a survey: a source of which the tests loaded another copy, and where that lies. */
     const char *bypassed, *bypassed_by;
 } Outcome;

@@ -94,13 +94,6 @@ int process_finish(Process *process)
     return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
 }
 
-pid_t process_command(const Process *process)
-{
-    g_autoptr(GArray) children = g_array_new(FALSE, FALSE, sizeof(pid_t));
-    system_list_children(process->keeper, children);
-    return children->len ? g_array_index(children, pid_t, 0) : 0;
-}
-
 bool process_kill_strays(const Process *process)
 {
     for (bool found = false;; found = true) {

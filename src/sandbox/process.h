@@ -27,9 +27,6 @@ bool process_start(Process *process, Launch launch, GError **error);
 /* Ends the command, if it still runs, and all that it started. Returns its status. */
 int process_finish(Process *process);
 
-/* The command itself, as long as it runs; else 0. */
-pid_t process_command(const Process *process);
-
 /* Kills what has left the command's tree of processes, and says whether there was anything. */
 bool process_kill_strays(const Process *process);
 

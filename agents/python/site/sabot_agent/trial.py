@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from os import _exit, getpid
 from pathlib import Path
 from signal import ITIMER_PROF, setitimer
+from time import perf_counter
 from typing import Any, NoReturn
 
 import pytest
@@ -46,6 +47,8 @@ class Trial:
         self.lingers = bool(request.get("reuse") and zygote.live)
         self._running: str | None = None
         self._has_begun = False
+        self._testing = 0.0
+        self._testing_since: float | None = perf_counter()
         self._limit(zygote.plan["load"])
 
     def _planned_tests(self) -> list[Message]:
@@ -71,6 +74,11 @@ class Trial:
         # Its signal ends the process even in a loop of C code.
         setitimer(ITIMER_PROF, cpu)
 
+    def _stop_clock(self) -> None:
+        if self._testing_since:
+            self._testing += perf_counter() - self._testing_since
+        self._testing_since = None
+
     def _end_for_steps(self) -> None:
         self.end("cut", reason="steps", key=self._running)
 
@@ -87,6 +95,7 @@ class Trial:
         self, session: pytest.Session, items: dict[str, pytest.Item]
     ) -> Iterator[tuple[pytest.Item, pytest.Item | None]]:
         """Yields each test and its successor. The caller runs it, at pytest's own stack depth."""
+        self._stop_clock()
         if session.testsfailed and not (self.survey and items):
             self.end("failed", reason="load")
         if self.survey:
@@ -101,7 +110,9 @@ class Trial:
             planned = self._planned.get(key, {})
             self.may_go_short = planned.get("plain", False)
             self._limit(planned.get("budget"))
+            self._testing_since = perf_counter()
             yield item, items[keys[index + 1]] if index + 1 < len(keys) else None
+            self._stop_clock()
             if getpid() != self._pid:
                 _exit(0)
             if self.lingers:
@@ -167,7 +178,10 @@ class Trial:
     def _report(self, result: str, **details: object) -> None:
         if getpid() == self._pid:
             details.update(self.survey.findings() if self.survey else {})
-            self._zygote.channel.send(event="result", result=result, **details)
+            self._stop_clock()
+            self._zygote.channel.send(
+                event="result", result=result, testing=self._testing, **details
+            )
 
     def end(self, result: str, **details: object) -> NoReturn:
         self._report(result, **details)
