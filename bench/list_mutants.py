@@ -6,6 +6,7 @@ import json
 import resource
 import subprocess
 import time
+from functools import partial
 from pathlib import Path
 
 SABOT = Path(__file__).resolve().parent.parent / "build" / "sabot"
@@ -23,7 +24,7 @@ def main() -> None:
     listing = [str(SABOT), "show", "mutations", *flags]
     with subprocess.Popen(listing, cwd=options.folder, stdout=subprocess.PIPE) as sabot:
         assert sabot.stdout
-        mutants = sum(1 for _ in sabot.stdout)
+        mutants = sum(block.count(b"\n") for block in iter(partial(sabot.stdout.read, 2**20), b""))
     seconds = time.monotonic() - start
     peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
     lines = 0

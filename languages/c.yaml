@@ -1,19 +1,29 @@
 language: c
 extensions: [c, h]
-comment: //
+# C89 has no other kind.
+comment: /*
+comment_end: "*/"
 # Macros and #if leave parts of valid files unparsed.
 has_preprocessor: true
+compile_error: '^\S+:\d+:\d+: (fatal )?error: '
 toolchains:
   - file: CMakeLists.txt
-    build: >-
+    has: {CMakeLists.txt: '(?i)enable_testing|\bCTest\b'}
+    build: &configure >-
       { test -d sabot-build || cmake -S . -B sabot-build -DCMAKE_BUILD_TYPE=Debug
       -DCMAKE_C_FLAGS_DEBUG=-w -DCMAKE_CXX_FLAGS_DEBUG=-w; } && cmake --build sabot-build
-    test: ctest --test-dir sabot-build --stop-on-failure --no-tests=error --output-on-failure
+    test: &ctest ctest --test-dir sabot-build --stop-on-failure --no-tests=error --output-on-failure
   - file: meson.build
+    has: {meson.build: '\btest\s*\(|\bsubdir\(.[\w/]*(test|unit|check)'}
     build: "{ test -d sabot-build || meson setup -Dwerror=false sabot-build; } && meson compile -C sabot-build"
     test: meson test -C sabot-build --no-rebuild
-  - {file: Makefile, has: {Makefile: '(?m)^test\s*:'}, build: make, test: make test}
-  - {file: Makefile, has: {Makefile: '(?m)^check\s*:'}, build: make, test: make check}
+  - file: Makefile
+    has: {Makefile: '(?m)^test\s*:'}
+    # The default target may run tests too, and their failure does not make a mutant invalid.
+    build: &make '{ log=$(make 2>&1) || ! echo "$log" | grep "error: "; }'
+    test: make test
+  - {file: Makefile, has: {Makefile: '(?m)^check\s*:'}, build: *make, test: make check}
+  - {file: CMakeLists.txt, build: *configure, test: *ctest}
 
 tests: ["**/{test,tests,test[_-]*,*[_-]test,*[_-]tests,*_unittest,*Test}.{c,h,cc,cpp,cxx,hpp}"]
 not_sources: ["{deps,external,extern,contrib,subprojects,cmake,cmake-build-*}", "**/{fuzz,fuzzing,CMakeFiles}"]
@@ -27,6 +37,7 @@ skip:
      (linkage_specification value: (_) @skip)]
 
 words: {always: "1", never: "0", "null": "0"}
+without: [regex, slice, stream, method]
 defaults:
   '^void$': ~
   '\*$': "0"
@@ -48,6 +59,7 @@ shapes:
     (conditional_expression condition: (_) @site)
   loop-condition: |
     (while_statement condition: (parenthesized_expression (_) @site))
+    (do_statement condition: (parenthesized_expression (_) @site))
     (for_statement condition: (_) @site)
   lone-if: |
     (if_statement condition: (parenthesized_expression (_) @site) consequence: (_) @then !alternative)

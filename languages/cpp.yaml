@@ -13,6 +13,7 @@ skip:
 
 words: {always: "true", never: "false", "null": nullptr, rethrow: "{ throw; }",
         for_left_shift: ~, for_right_shift: ~}
+without: []
 defaults:
   '^(void|auto)$': ~
   '\*$': nullptr
@@ -35,6 +36,7 @@ shapes:
     (conditional_expression condition: (_) @site)
   loop-condition: |
     (while_statement condition: (condition_clause value: (expression) @site))
+    (do_statement condition: (parenthesized_expression (_) @site))
     (for_statement condition: (_) @site)
   lone-if: |
     (if_statement condition: (condition_clause value: (expression) @site) consequence: (_) @then !alternative)
@@ -45,6 +47,11 @@ shapes:
     (for_statement body: (compound_statement) @site)
     (for_range_loop body: (compound_statement) @site)
     (else_clause (compound_statement) @site)
+  regex: |
+    ([(declaration type: (_) @_type declarator: (init_declarator value: (argument_list . (string_literal) @site)))
+      (call_expression function: (_) @_type arguments: (argument_list . (string_literal) @site))]
+      (#match? @_type "^(std::)?regex$"))
+  message: '(throw_statement (call_expression arguments: (argument_list . (_) @site)))'
 
 operators:
   - name: lock-removal

@@ -40,7 +40,9 @@ shapes:
   condition: |
     ([(if_statement condition: (_) @site) (conditional_expression condition: (_) @site)]
       (#not-match? @site "\\bout\\b|\\bis \\w+ \\w"))
-  loop-condition: '[(while_statement condition: (_) @site) (for_statement condition: (_) @site)]'
+  loop-condition: |
+    [(while_statement condition: (_) @site) (do_statement condition: (_) @site)
+     (for_statement condition: (_) @site)]
   lone-if: |
     ((if_statement condition: (_) @site consequence: (_) @then !alternative)
       (#not-match? @site "\\bout\\b|\\bis (not )?\\w+ \\w"))
@@ -51,6 +53,11 @@ shapes:
   collection: |
     (object_creation_expression (initializer_expression) @site)
     (array_creation_expression (initializer_expression) @site)
+    (collection_expression) @site
+  regex: |
+    ((object_creation_expression type: (_) @_type
+       arguments: (argument_list . (argument [(string_literal) (verbatim_string_literal)] @site)))
+      (#eq? @_type "Regex"))
   slice-bound: (range_expression (_) @site)
   call: '(invocation_expression function: (_) @callee arguments: (_) @arguments) @site'
   call-statement: |
@@ -76,7 +83,11 @@ shapes:
   body: |
     ((method_declaration returns: (_) @_type body: (block) @site) (#eq? @_type "void"))
   typed-body: '(method_declaration body: (block) @site)'
-  block: '[(for_statement body: (block) @site) (foreach_statement body: (block) @site)]'
+  block: |
+    [(for_statement body: (block) @site) (foreach_statement body: (block) @site)
+     (if_statement alternative: (block) @site)]
+  either: '(or_pattern left: (_) @left right: (_) @right) @site'
+  message: '(throw_statement (object_creation_expression arguments: (argument_list . (_) @site)))'
 
 operators:
   - name: assignment-value

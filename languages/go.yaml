@@ -18,6 +18,8 @@ skip:
 # An unused variable or import does not compile, so dropped code stays, out of reach.
 words: {always: "true || (${site})", never: "false && (${site})", nothing: "if false { ${site} }",
         "null": nil, below_zero: ~, equal: "(string(${first}) == string(${second}))"}
+# The common form of the first would leave an import unused.
+without: [escaping-removal, stream]
 defaults:
   '^(error|any|interface\{\}|\*.*|\[\].*|map\[.*|func\(.*)$': nil
   '^bool$': "false"
@@ -69,6 +71,7 @@ shapes:
     (continue_statement "continue" @site)
     (if_statement consequence: (block (statement_list (break_statement "break" @site))))
   arm: (expression_case) @site
+  alternative: '((expression_case value: (expression_list (_) @site) @_all) (#match? @_all "^[\\w., ]+,"))'
 
 operators:
   - name: certificate-check
@@ -89,13 +92,16 @@ operators:
       func(a, b []byte) int { _ = ${callee}; if string(a) == string(b) { return 1 }; return 0 }${arguments}
 
   - name: error-ignored
-    query: |
-      (if_statement condition: (binary_expression left: (_) @error operator: "!=" right: (nil)) @site
-        consequence: (block (statement_list (return_statement (expression_list (_) @returned .)))))
-    if: {error: '(?i)err'}
-    unless: {returned: '^(nil|true|false)$'}
-    at: returned
-    replacement: func(error) error { return nil }(${returned})
+    rules:
+      - query: &passes-up |
+          (if_statement condition: (binary_expression left: (_) @error operator: "!=" right: (nil))
+            consequence: (block (statement_list (return_statement (expression_list (_) @site .)))))
+        if: {error: '(?i)err', site: '^err$'}
+        replacement: nil
+      - query: *passes-up
+        if: {error: '(?i)err'}
+        unless: {site: '^(err|nil|true|false)$'}
+        replacement: func(error) error { return nil }(${site})
 
   - name: body-removal
     rules:
@@ -111,6 +117,9 @@ operators:
         replacement: "{ continue;"
 
 filters:
+  - name: formality
+    query: '(return_statement (expression_list (_) @site (_) @error .))'
+    if: {error: '^(err$|[\w.]*\bErr[A-Z]|errors\.New\(|fmt\.Errorf\()', site: '^(0|""|false|nil|-1)$'}
   - name: capacity
     shape: call
     if: {callee: '^make$', arguments.1: '^\[\]'}
@@ -119,6 +128,3 @@ filters:
     shape: call
     if: {callee: '^make$', arguments.1: '^map\['}
     at: arguments.2
-
-# Their plain forms would leave an import unused.
-without: [escaping-removal]

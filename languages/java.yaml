@@ -35,6 +35,7 @@ shapes:
     (ternary_expression condition: (_) @site)
   loop-condition: |
     (while_statement condition: (parenthesized_expression [(binary_expression) (method_invocation) (unary_expression) (identifier)] @site))
+    (do_statement condition: (parenthesized_expression (_) @site))
     (for_statement condition: (_) @site)
   lone-if: |
     (if_statement condition: (parenthesized_expression (_) @site) consequence: (_) @then !alternative)
@@ -77,6 +78,8 @@ shapes:
   block: |
     (for_statement body: (block) @site)
     (enhanced_for_statement body: (block) @site)
+    (if_statement alternative: (block) @site)
+  message: '(throw_statement (object_creation_expression arguments: (argument_list . (_) @site)))'
 
 operators:
   - name: certificate-check
@@ -94,6 +97,11 @@ operators:
     if: {callee: '\b((List|Set|Map|Stream)\.of|Arrays\.asList)$'}
     at: arguments
     replacement: ()
+
+  - name: null-coalescing
+    shape: call
+    if: {callee: '\.orElse$'}
+    replacement: ${first}
 
 filters:
   - name: capacity

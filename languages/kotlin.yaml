@@ -6,7 +6,7 @@ extensions: [kt]
 skip:
   - (annotation) @skip
 
-words: {nothing: Unit, not_in: "!in", rethrow: "{ throw ${error} }",
+words: {nothing: Unit, not_in: "!in", is_not: "!is", rethrow: "{ throw ${error} }",
         equal: "${first}.contentEquals(${second})", typed_body: "{ return ${default} }"}
 defaults:
   '\?$': "null"
@@ -25,6 +25,7 @@ shapes:
   binary: |
     (binary_expression operator: _ @site)
     (in_expression ["in" "!in"] @site)
+    (is_expression ["is" "!is"] @site)
   sum: |
     ((binary_expression operator: "+" @site) @_sum (#not-match? @_sum "\""))
   unary: '(unary_expression operator: ["-" "+"] @site)'
@@ -33,7 +34,7 @@ shapes:
   compound: '(assignment operator: _ @site)'
   coalesce: '(binary_expression operator: "?:" right: (_) @right) @site'
   condition: '(if_expression condition: (_) @site)'
-  loop-condition: '(while_statement condition: (_) @site)'
+  loop-condition: '[(while_statement condition: (_) @site) (do_while_statement condition: (_) @site)]'
   lone-if: '(if_expression condition: (_) @site . (_) @then .)'
   boolean: '((identifier) @site (#any-of? @site "true" "false"))'
   number: '[(number_literal) (float_literal)] @site'
@@ -43,7 +44,10 @@ shapes:
   call-statement: |
     (block (call_expression . (_) @callee) @site)
     (when_entry (call_expression . (_) @callee) @site .)
-  named-argument: (value_argument "=") @site
+  # Null will do only where the value could be null before.
+  assigned: '((assignment operator: "=" right: (_) @site) (#match? @site "^[\\w.]+(\\?\\.\\w+|OrNull\\(\\))$"))'
+  argument: '((value_argument (_) @site .) (#match? @site "^[\\w.]+(\\?\\.\\w+|OrNull\\(\\))$"))'
+  named-argument: '[(value_argument "=") (value_argument (spread_expression))] @site'
   returned: |
     (return_expression (_) @site .)
     (function_body "=" (_) @site)
@@ -59,7 +63,11 @@ shapes:
   arm: '(when_entry condition: (_)) @site'
   body: (function_declaration (function_value_parameters) . (function_body (block) @site))
   typed-body: (function_declaration (function_body (block) @site))
-  block: (for_statement (block) @site)
+  block: |
+    (for_statement (block) @site)
+    (block (if_expression "else" . (block) @site))
+  alternative: '((when_entry condition: (_) @site) @_entry (#match? @_entry "^[\\w.\" ]+,"))'
+  message: (throw_expression (call_expression (value_arguments . (_) @site)))
 
 operators:
   - name: lock-removal

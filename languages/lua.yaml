@@ -12,6 +12,7 @@ skip:
   - '((function_call name: (_) @_f) @skip (#eq? @_f "require"))'
 
 words: {"null": nil, nothing: do end, empty_block: do end, unequal: "~=", for_xor: "*"}
+without: [constant-time-comparison, stream]
 
 shapes:
   definition: '(function_declaration name: (_) @name) @definition'
@@ -19,7 +20,9 @@ shapes:
   sum: '(binary_expression operator: "+" @site)'
   unary: '(unary_expression operator: ["-" "~"] @site)'
   negation: '(unary_expression operator: "not" operand: (_) @operand) @site'
-  condition: '[(if_statement condition: (_) @site) (elseif_statement condition: (_) @site)]'
+  condition: |
+    [(if_statement condition: (_) @site) (elseif_statement condition: (_) @site)
+     (repeat_statement condition: (_) @site)]
   loop-condition: '(while_statement condition: (_) @site)'
   lone-if: '(if_statement condition: (_) @site consequence: (_) @then !alternative)'
   assigned: (assignment_statement (expression_list (_) @site))
@@ -39,6 +42,7 @@ shapes:
     ([(function_declaration body: (_) @site) (function_definition body: (_) @site)]
       (#not-match? @site "^return\\b"))
   block: '[(for_statement body: (_) @site) (else_statement body: (_) @site)]'
+  named-argument: '(arguments (table_constructor (field name: (_)) @site))'
 
 operators:
   - name: range-boundary
@@ -48,3 +52,15 @@ operators:
   - name: loop-control
     query: (break_statement) @site
     replacement: do end
+
+  - name: regex
+    shape: call
+    if: {callee: ':(match|gmatch|find|gsub)$', arguments.1: '\A["'']'}
+    at: arguments.1
+    find: '\[(?:%.|[^\]%])*+\](*SKIP)(*F)|%[^adsw](*SKIP)(*F)|(?<=%)[adsw]|[$^+*]'
+    swap: {"^": "", "$": "", "+": "", "*": "", a: A, d: D, s: S, w: W}
+
+  - name: slice
+    shape: call
+    if: {callee: '(?<from>:sub)$'}
+    replacement: ""

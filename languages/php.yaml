@@ -45,6 +45,7 @@ shapes:
     (conditional_expression condition: (_) @site)
   loop-condition: |
     (while_statement condition: (parenthesized_expression (_) @site))
+    (do_statement condition: (parenthesized_expression (_) @site))
     (for_statement condition: (_) @site)
   lone-if: |
     (if_statement condition: (parenthesized_expression (_) @site) body: (_) @then !alternative)
@@ -80,7 +81,10 @@ shapes:
   body: |
     ([(function_definition body: (_) @site) (method_declaration body: (_) @site)]
       (#not-match? @site "^\\{\\s*return\\b"))
-  block: '[(for_statement body: (compound_statement) @site) (foreach_statement body: (compound_statement) @site)]'
+  block: |
+    [(for_statement body: (compound_statement) @site) (foreach_statement body: (compound_statement) @site)]
+    (else_clause body: (compound_statement) @site)
+  message: (throw_expression (object_creation_expression (arguments . (_) @site)))
 
 operators:
   - name: optional-chaining

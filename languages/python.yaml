@@ -40,7 +40,7 @@ skip:
     ((decorated_definition (decorator) @_d) @skip (#match? @_d "^@(\\w+\\.)?overload$"))
 
 words: {always: "True", never: "False", "null": None, nothing: pass, empty_block: pass,
-        rethrow: raise, not_in: not in, plus: +, for_remainder: //}
+        rethrow: raise, not_in: not in, is_not: is not, plus: +, for_remainder: //}
 # Its methods of these names mean other things.
 without: [stream]
 
@@ -97,6 +97,10 @@ shapes:
     ((function_definition body: (block . (expression_statement . (string) .) . (_) @from) @site)
       (#not-kind-of? @from "return_statement"))
     (for_statement body: (block) @site)
+  either: (union_pattern . (_) @left . (_) @right .) @site
+  message: |
+    (raise_statement (call arguments: (argument_list . (expression) @site)))
+    (assert_statement (_) . (_) @site)
 
 operators:
   - name: access-check-removal
@@ -170,3 +174,15 @@ operators:
     unless: {pattern: '\bif\b|^_$'}
     at: pattern
     replacement: ${pattern} if False
+
+filters:
+  - name: wording
+    query: '(decorator (call arguments: (_) @site)) @decorator'
+    if: {decorator: '\A@[\w.]*deprecat'}
+
+  - name: formality
+    rules:
+      - shape: assertion
+        if: {site: '\Aassert (isinstance\([^()]*(\([^()]*\))?\)|[\w.]+ is not None)\z'}
+      - shape: condition
+        if: {site: '\A__name__ == .__main__.\z'}

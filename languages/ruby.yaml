@@ -62,6 +62,9 @@ shapes:
   clean-up: (ensure (_) @site)
   jump: '[(break "break" @site) (next "next" @site)]'
   body: '[(method body: (_) @site) (singleton_method body: (_) @site) (do_block body: (_) @site)]'
+  block: '(if alternative: (else . (_) @from) @site)'
+  message: |
+    ((call method: (_) @_m arguments: (argument_list (string) @site)) (#any-of? @_m "raise" "fail"))
 
 operators:
   - name: lock-removal
@@ -86,3 +89,7 @@ operators:
   - name: arm-removal
     query: '(when pattern: (_) @site)'
     replacement: Object.new
+
+  - name: slice
+    query: '(element_reference (range begin: (_) @site))'
+    replacement: "0"

@@ -80,6 +80,7 @@ shapes:
     ((match_block (match_arm) @site (match_arm pattern: (_) @_last) .) (#eq? @_last "_"))
   body: '(function_item !return_type body: (_) @site)'
   block: '(for_expression body: (_) @site)'
+  either: (or_pattern (_) @left (_) @right) @site
 
 operators:
   - name: certificate-check
@@ -120,10 +121,6 @@ operators:
   - name: error-ignored
     query: (expression_statement (try_expression (_) @operand) @site)
     replacement: let _ = ${operand}
-
-  - name: pattern
-    query: '(or_pattern (_) @left (_) @right) @site'
-    replacement: ["${left}", "${right}"]
 
   - name: body-removal
     query: '(function_item return_type: (_) body: (block) @site)'

@@ -9,9 +9,11 @@ tests: ["**/{Tests,*Tests}", "**/*{Test,Tests}.swift"]
 not_sources: ["**/{Pods,Carthage}", "**/Package*.swift"]
 
 skip:
-  - '[(attribute) (switch_pattern) (availability_condition)] @skip'
+  - '[(attribute) (availability_condition)] @skip'
+  - (switch_pattern (pattern (_) @skip))
 
-words: {"null": nil, nothing: "do {}", empty_block: "do {}", first: "${arguments.1}",
+words: {"null": nil, nothing: "do {}", empty_block: "do {}", rethrow: throw error,
+        first: "${arguments.1}",
         typed_body: "{ return ${default} }"}
 defaults:
   '\?$': nil
@@ -40,7 +42,9 @@ shapes:
   condition: |
     (if_statement . condition: (_) @site . (statements))
     (ternary_expression condition: (_) @site)
-  loop-condition: '(while_statement . condition: (_) @site . (statements))'
+  loop-condition: |
+    (while_statement . condition: (_) @site . (statements))
+    (repeat_while_statement condition: (_) @site)
   lone-if: '(if_statement . condition: (_) @site . (statements) @then .)'
   boolean: (boolean_literal) @site
   number: '[(integer_literal) (real_literal) (hex_literal)] @site'
@@ -48,7 +52,8 @@ shapes:
   string: (line_string_literal) @site
   collection: (array_literal) @site
   call: |
-    (call_expression . (_) @callee (call_suffix . [(value_arguments) (lambda_literal)] @arguments)) @site
+    ((call_expression . (_) @callee (call_suffix . [(value_arguments) (lambda_literal)] @arguments)) @site
+      (#not-match? @arguments "^\\["))
   call-statement: |
     ((statements
       [(call_expression . (_) @callee) (try_expression expr: (call_expression . (_) @callee))
@@ -65,7 +70,18 @@ shapes:
     (if_statement (statements (control_transfer_statement "break" @site)))
   arm: (switch_statement (switch_entry (switch_pattern)) @site (switch_entry (default_keyword)))
   typed-body: '(function_declaration body: (_) @site)'
-  block: (for_statement (statements) @site)
+  block: '[(for_statement (statements) @site) (if_statement (else) . (statements) @site)]'
+  clean-up: |
+    ((call_expression . (_) @_keyword (call_suffix (lambda_literal (statements) @site))) (#eq? @_keyword "defer"))
+  regex: (regex_literal) @site
+  # Nil will do only where the value could be nil before.
+  assigned: '((assignment operator: "=" result: (_) @site) (#match? @site "^try\\? |^[\\w.]+(\\?\\.\\w+| as\\? \\w+)$"))'
+  argument: '((value_argument value: (_) @site) (#match? @site "^try\\? |^[\\w.]+(\\?\\.\\w+| as\\? \\w+)$"))'
+  slice-bound: |
+    ((value_arguments (value_argument value: (range_expression start: (_) @site))) @_index (#match? @_index "^\\["))
+  alternative: |
+    ((switch_statement (switch_entry (switch_pattern) @site) @_entry (switch_entry (default_keyword)))
+      (#match? @_entry "^case [\\w.\" ]+,"))
 
 operators:
   - name: guard-removal

@@ -16,9 +16,11 @@ skip:
     (switch_case . (integer) @skip "=>")
 
 # An unused name does not compile, so dropped code stays, out of reach.
-words: {always: "true or (${site})", never: "false and (${site})", nothing: "if (false) { ${site} }",
+words: {"null": "(if (true) null else ${site})", rethrow: "{ if (false) ${site} return ${error}; }",
+        always: "true or (${site})", never: "false and (${site})", nothing: "if (false) { ${site} }",
         empty_block: "{ if (false) ${site} }", below_zero: ~, first: "${site.2}", second: "${site.3}",
         equal: "std.mem.eql(u8, &${second}, &${site.4})"}
+without: [regex, stream]
 defaults:
   '^(\w*!)?bool$': "false"
   '^(\w*!)?([uif]\d+|[ui]size)$': "0"
@@ -54,9 +56,24 @@ shapes:
     (block (defer_statement (expression_statement (call_expression function: (_) @callee))) @site)
   store: |
     ((block (variable_declaration) @site) (#not-match? @site "^(const|var|comptime|_)\\b"))
-  handler: (catch_expression (block) @site)
+  handler: (catch_expression (payload (identifier) @error)? (block) @site)
+  clean-up: '[(defer_statement (block) @site) (errdefer_statement (block) @site)]'
+  # Null will do only where the value could be null before.
+  assigned: |
+    ((block (variable_declaration . (_) . "=" . (if_expression) @site) @_store)
+      (#not-match? @_store "^(const|var|comptime)\\b") (#match? @site "\\bnull$"))
+  argument: '((call_expression (if_expression) @site) (#match? @site "\\bnull$"))'
+  named-argument: |
+    (call_expression (anonymous_struct_initializer (initializer_list (assignment_expression right: [(integer) (boolean) (string)]) @site)))
+  collection: |
+    ((struct_initializer (array_type) @_type (initializer_list [(integer) (string) (character)]) @site) (#match? @_type "^\\[_\\]"))
+  alternative: |
+    ((switch_expression (switch_case (field_expression) @site "=>") @_case (switch_case "else"))
+      (#match? @_case "^[\\w. ]+,"))
   jump: '[(continue_expression "continue" @site .) (break_expression "break" @site .)]'
-  block: '(for_statement body: (block_expression (block) @site))'
+  block: |
+    (for_statement body: (block_expression (block) @site))
+    (else_clause (labeled_statement (block) @site))
 
 operators:
   - name: slice
@@ -82,3 +99,12 @@ operators:
   - name: body-removal
     query: '((function_declaration type: (_) @_type body: (block "{" @site (_))) (#match? @_type "void$"))'
     replacement: "{ if (true) return;"
+
+  - name: range-boundary
+    query: '(for_statement (range_expression right: (_) @site))'
+    replacement: (${site}) -| 1
+
+  - name: exception-dropped
+    query: '(if_statement body: [(return_expression (error_type)) (builtin_function)] @site)'
+    if: {site: '\A(return|@panic)\b'}
+    replacement: (if (false) ${site})

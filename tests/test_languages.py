@@ -14,8 +14,15 @@ from conftest import REPOSITORY
 SAMPLES = REPOSITORY / "tests/samples"
 LIGHT = ["javascript", "typescript", "c", "cpp"]
 HEAVY = ["java", "kotlin", "go", "rust", "csharp", "ruby", "zig", "php", "lua"]
-# These need a second function or file; see the tests of their own.
-ACROSS = {"paired-guard", "shared-constant"}
+# A language that extends another gets that one's sample too, under a name of its own.
+BORROWED = {"sample.tsx": "sample.js", "sample.cc": "sample.c"}
+NAMES = sorted([*(path.name for path in SAMPLES.glob("?ample.*")), *BORROWED])
+TEXT = "--config.lang.text.include=**/*.txt"
+ACROSS = "paired-guard,shared-constant"
+
+
+def sample(name):
+    return (SAMPLES / BORROWED.get(name, name)).read_bytes()
 
 
 def listing(mutant):
@@ -26,10 +33,10 @@ def listing(mutant):
     return f"{mutant['line']}:{mutant['column']} {mutant['operator']}{ignored} {', '.join(edits)}\n"
 
 
-@pytest.mark.parametrize("name", sorted(path.name for path in SAMPLES.glob("?ample.*")))
+@pytest.mark.parametrize("name", NAMES)
 def test_sample(project, name):
-    project.write({name: (SAMPLES / name).read_bytes()})
-    flags = ["--config.lang.text.include=*.txt"] if name.endswith(".txt") else []
+    project.write({name: sample(name)})
+    flags = [TEXT] if name.endswith(".txt") else []
     result = project.sabot("show", "mutations", "--format", "json", *flags)
     mutants = json.loads(result.stdout)
     listed = SAMPLES / "mutants" / f"{name}.txt"
@@ -40,14 +47,20 @@ def test_sample(project, name):
     assert not result.stderr
 
 
-def test_the_samples_have_every_operator_and_the_manual_too(project):
-    shutil.copytree(SAMPLES, project.root, dirs_exist_ok=True)
-    flag = "--config.lang.text.include=sample.txt"
-    used = {each["operator"] for each in project.json("show", "mutations", flag)}
-    known = {each["name"] for each in project.json("show", "operators", flag)}
+@pytest.mark.parametrize("name", [name for name in NAMES if name not in BORROWED])
+def test_a_sample_has_every_operator_and_the_manual_too(project, name):
+    names = [name, *{"sample.ts": ["sample.tsx"], "sample.cpp": ["sample.cc"]}.get(name, [])]
+    flags = [TEXT] if name.endswith(".txt") else []
+    used = set()
+    # One operator needs a second file.
+    for folder in ("first", "second"):
+        project.write({f"{folder}/{each}": sample(each) for each in names})
+        mutants = project.json("show", "mutations", *flags)
+        used |= {each["operator"] for each in mutants}
+    operators = project.json("show", "operators", mutants[0]["language"], *flags)
     manual = (REPOSITORY / "docs/operators.md").read_text()
-    assert known - used <= ACROSS
-    assert [name for name in known if f"| `{name}` |" not in manual] == []
+    assert {each["name"] for each in operators} == used
+    assert [each for each in used if f"| `{each}` |" not in manual] == []
 
 
 @pytest.mark.parametrize(
@@ -121,13 +134,13 @@ def test_mutants_that_span_files(project):
         "a.py": "import b\nLIMIT = 5\ndef outer(x):\n if x < 0:\n  return\n b.inner(x)",
         "b.py": "LIMIT = 5\ndef inner(x):\n    if x < 0:\n        raise KeyError\n",
     })  # fmt: skip
-    mutants = project.json("show", "mutations", "--operator", ",".join(ACROSS))
+    mutants = project.json("show", "mutations", "--operator", ACROSS)
     edits = [[(e["file"], e["replacement"]) for e in each["edits"]] for each in mutants]
     assert edits == [[("a.py", "6"), ("b.py", "6")], [("a.py", "False"), ("b.py", "False")]]
     project.write(
         {"test_a.py": "import a, b\ndef test():\n a.outer(-1)\n assert a.LIMIT == b.LIMIT"}
     )
-    project.sabot("run", "--operator", ",".join(ACROSS))
+    project.sabot("run", "--operator", ACROSS)
     assert [each["status"] for each in project.manifest["mutants"]] == ["survived", "survived"]
 
 

@@ -84,7 +84,7 @@ operators:
         replacement: ${body}
       - shape: call-statement
         if:
-          callee: '^(?<lock>.*)[._](R?([Ll]ock|[Uu]nlock)|acquire|release)$'
+          callee: '^(?<lock>.*)([._]|->)(R?([Ll]ock|[Uu]nlock)|acquire|release)$'
         replacement: ${nothing}
         together: definition
         key: ${lock}
@@ -119,7 +119,8 @@ operators:
     shape: binary
     swap: {"==": "${unequal}", "!=": "==", "~=": "==", "===": "!==", "!==": "===", "=~": "!~",
            "<": ">=", "<=": ">", ">": "<=", ">=": "<",
-           "is": "is not", "is not": "is", "in": "${not_in}", "not in": "in", "!in": "in"}
+           "is": "${is_not}", "is not": "is", "in": "${not_in}", "not in": "in", "!in": "in",
+           "!is": "is"}
 
   - name: logical-operator
     category: logic
@@ -272,8 +273,8 @@ operators:
         swap: &regex-swaps {"^": "", "$": "", "+": "", "*": "", d: D, s: S, w: W}
       - shape: call
         if:
-          callee: '(\bre\.(compile|match|fullmatch|search|sub|split|findall|finditer)|Pattern\.(compile|matches)|\.matches|regexp\.(Must)?Compile|\bRegex(::new)?|\bRegExp|\bpreg_\w+)$'
-          arguments.1: '\A[\w@]*#*["''`]'
+          callee: '(\bre\.(compile|match|fullmatch|search|sub|split|findall|finditer)|Pattern\.(compile|matches)|\.matches|NSRegularExpression|regexp\.(Must)?Compile|\bRegex(::new)?|\bRegExp|\bpreg_\w+)$'
+          arguments.1: '\A(pattern: )?[\w@]*#*["''`]'
         at: arguments.1
         find: *regex-part
         swap: *regex-swaps
@@ -446,6 +447,12 @@ operators:
     category: logic
     severity: medium
     summary: Drops an alternative from a pattern
+    rules:
+      - shape: either
+        replacement: ["${left}", "${right}"]
+      - shape: alternative
+        replacement: ""
+        separator: ","
 
   - name: body-removal
     category: statement
@@ -470,6 +477,23 @@ filters:
           callee: '(?i)((^|[.>:])[_$@]*(console|s?log|logger|logging|tracing)(\.|->|::)(log)?(debug|trace|info|information|warn|warning|error|err|critical|exception|fine|print|log|is\w+Enabled\w*)(f|ln|w)?|^(error_log|syslog|NSLog|log_(debug|info|warn|error)|dbg|debug|trace|info|warn))$'
       - shape: call-statement
         if: *logs
+
+  - name: wording
+    summary: The texts of errors, warnings and help
+    rules:
+      - shape: message
+        if: {site: '["''`]'}
+      - shape: call
+        if:
+          callee: '(?s)(^(errors\.(New|Errorf)|fmt\.Errorf|warnings\.warn|panic|unreachable|bail|anyhow|@panic|error|fatalError|perror)|\.expect)$'
+          arguments.1: '["''`]'
+        at: arguments.1
+      - shape: named-argument
+        if: {site: '\A(help|epilog|metavar|usage|stacklevel)\s*[=:]'}
+        separator: ","
+
+  - name: formality
+    summary: Code that is there for the compiler or the type checker
 
   - name: capacity
     summary: Hints at how much room to reserve

@@ -89,6 +89,8 @@ shapes:
     (for_statement body: (statement_block) @site)
     (for_in_statement body: (statement_block) @site)
     (else_clause (statement_block) @site)
+  message: |
+    ((new_expression constructor: (_) @_class arguments: (arguments . (_) @site)) (#match? @_class "Error$"))
 
 operators:
   - name: certificate-check

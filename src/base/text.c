@@ -74,7 +74,7 @@ char *text_one_line(const char *text, gssize length, int width)
         else if (!g_ascii_isspace(at[1]))
             g_string_append_c(out, ' ');
     }
-    if (g_utf8_strlen(out->str, -1) > width) {
+    if (out->len > (gsize)width && g_utf8_strlen(out->str, -1) > width) {
         g_string_truncate(out, g_utf8_offset_to_pointer(out->str, MAX(width - 3, 0)) - out->str);
         g_string_append(out, "...");
     }

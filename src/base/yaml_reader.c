@@ -54,7 +54,10 @@ json_t *yaml_read(const char *name, const char *text, GError **error)
                  DEEPEST, MOST_NODES);
         }
     } else {
-        fail(error, FAULT_USAGE, "%s:%zu: %s", name, parser.problem_mark.line + 1, parser.problem);
+        fail(error, FAULT_USAGE, "%s:%zu: %s%s", name, parser.problem_mark.line + 1, parser.problem,
+             strstr(text, "\u00a0") ? ". YAML does not take the file's no-break spaces for spaces"
+             : strstr(text, "\n\t") ? ". YAML does not allow tabs to indent"
+                                    : "");
     }
     yaml_parser_delete(&parser);
     return value;

@@ -33,7 +33,8 @@ static GBytes *with_harmless_edit(const Source *source)
                      !(g_regex_match(source->language->preamble, source->text, 0, &preamble) &&
                        g_match_info_fetch_pos(preamble, 0, NULL, &at))))
         return g_bytes_ref(source->bytes);
-    g_autofree char *text = g_strconcat(comment, "sabot  \n", NULL);
+    const char *end = json_text_at(source->language->data, "comment_end");
+    g_autofree char *text = g_strconcat(comment, "sabot", end ? end : "", "  \n", NULL);
     g_autofree Mutant *edit = mutant_new(1);
     edit->edits[0] = (Edit){source, at, at, text};
     return mutant_apply(edit, source);

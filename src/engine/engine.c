@@ -15,7 +15,21 @@ typedef struct {
 static bool start_worker(Worker *worker, void *data, GError **error)
 {
     const Start *start = data;
-    return worker_start(worker, start->engine->project, start->engine->sandbox, start->fast, error);
+    return worker->reference ||
+           worker_start(worker, start->engine->project, start->engine->sandbox, start->fast, error);
+}
+
+/* A first set-up or build downloads into caches that all workers share, and few tools lock them. */
+static bool start_workers(Engine *engine, const RunnerType *fast, GError **error)
+{
+    const Project *project = engine->project;
+    Start start = {engine, fast};
+    g_autoptr(GPtrArray) first = g_ptr_array_new();
+    if (config_text(project->config, OPTION_SETUP_COMMAND) ||
+        config_text(project->config, OPTION_BUILD_COMMAND))
+        g_ptr_array_add(first, engine->workers->pdata[0]);
+    return workers_do(first, start_worker, &start, project->events, error) &&
+           workers_do(engine->workers, start_worker, &start, project->events, error);
 }
 
 static bool check_sources(const Engine *engine, GError **error)
@@ -109,10 +123,9 @@ Engine *engine_start(const Project *project, const RunnerType *runner, guint job
     while (engine->workers->len < count)
         g_ptr_array_add(engine->workers, worker_new(engine->workers->len + 1));
 
-    Start start = {engine, runner->place ? runner : NULL};
     engine->sandbox = sandbox_new(project->config, project->entries, error);
     if (!engine->sandbox || !check_sources(engine, error) ||
-        !workers_do(engine->workers, start_worker, &start, project->events, error))
+        !start_workers(engine, runner->place ? runner : NULL, error))
         return NULL;
     Suite *suite = baseline_run(project, engine->workers, error);
     if (!suite)

@@ -1,4 +1,5 @@
 /* From a project's chosen files to its mutants, on all cores. */
+#include "base/parallel.h"
 #include "base/text.h"
 #include "engine/parts.h"
 #include "engine/scope.h"
@@ -7,8 +8,6 @@
 #include "mutate/sample.h"
 #include "plugin/plugins.h"
 #include "sandbox/system.h"
-
-#include <stdatomic.h>
 
 #define HEADER_BYTES 1024
 
@@ -25,43 +24,23 @@ typedef struct {
     Harvest harvest;
 } File;
 
-typedef struct Work Work;
-
-struct Work {
+typedef struct {
     Project *project;
     Plugins *plugins;
     Coverage *coverage;
     GStrv operators, categories, disabled_filters;
     GArray *books, *files;
-    void (*step)(Work *work, guint index);
-    guint count;
-    atomic_uint next;
-};
+} Work;
 
-static gpointer take_steps(gpointer data)
-{
-    Work *work = data;
-    for (guint index; (index = work->next++) < work->count;)
-        work->step(work, index);
-    return NULL;
-}
-
-static void in_parallel(Work *work, void (*step)(Work *, guint), guint count)
+static void in_parallel(Work *work, void (*step)(void *, guint), guint count)
 {
     guint wanted = config_integer(work->project->config, OPTION_THREADS);
-    g_autoptr(GPtrArray) threads = g_ptr_array_new();
-    work->step = step;
-    work->count = count;
-    work->next = 0;
-    while (threads->len + 1 < MIN(wanted ? wanted : system_available_cores(), count))
-        g_ptr_array_add(threads, g_thread_new("mutate", take_steps, work));
-    take_steps(work);
-    FOR_EACH (GThread, thread, threads)
-        g_thread_join(thread);
+    parallel_for(count, wanted ? wanted : system_available_cores(), step, work);
 }
 
-static void compile_book(Work *work, guint index)
+static void compile_book(void *data, guint index)
 {
+    Work *work = data;
     Book *book = &g_array_index(work->books, Book, index);
     g_autoptr(GPtrArray) own = plugins_rule_files(work->plugins, book->language);
     book->rulebook = rulebook_new(book->language, own, work->disabled_filters, &book->error);
@@ -95,8 +74,9 @@ static bool is_generated(const Source *source)
                               MIN(source->length, HEADER_BYTES), 0, 0, NULL, NULL);
 }
 
-static void mutate_file(Work *work, guint index)
+static void mutate_file(void *data, guint index)
 {
+    Work *work = data;
     File *file = &g_array_index(work->files, File, index);
     const Choice *choice = file->choice;
     g_autoptr(Source) source = source_read(work->project->config->root, choice->path,
@@ -120,10 +100,11 @@ static void warn_of_file(const Project *project, const File *file)
     if (file->error)
         events_say(project->events, EVENT_WARNING, "%s. It is not mutated", file->error->message);
     else if (file->harvest.unparsed_line && !json_object_get(language->data, "has_preprocessor"))
-        events_say(project->events, EVENT_WARNING,
-                   "%s:%u does not parse, and that part is not mutated. Correct it, or add the "
-                   "file to `exclude` in " CONFIG_NAME,
-                   file->source->path, file->harvest.unparsed_line);
+        events_say(
+            project->events, EVENT_WARNING,
+            "%s:%u does not parse, so that part is not mutated. Correct it or, if it is valid "
+            "code that sabot's grammar lacks, add the file to `exclude` in " CONFIG_NAME,
+            file->source->path, file->harvest.unparsed_line);
 }
 
 static void warn_of_comments(const Work *work, const File *file)

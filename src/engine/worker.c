@@ -123,7 +123,7 @@ static gpointer do_job(gpointer data)
 bool workers_do(const GPtrArray *workers, Task task, void *data, Events *events, GError **error)
 {
     g_autoptr(GAsyncQueue) finished = g_async_queue_new();
-    g_autofree Job *jobs = g_new0(Job, workers->len);
+    g_autofree Job *jobs = g_new0(Job, workers->len + 1);
     for (guint i = 0; i < workers->len; i++) {
         jobs[i] = (Job){workers->pdata[i], task, data, finished, NULL, NULL};
         jobs[i].thread = g_thread_new("worker", do_job, &jobs[i]);

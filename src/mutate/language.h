@@ -7,7 +7,7 @@
 typedef struct Language {
     json_t *data;                /* with all that it extends */
     const char *name;            /* interned */
-    const char *comment;         /* begins a line comment; NULL in plain text */
+    const char *comment;         /* begins a comment; NULL in plain text */
     const TSLanguage *grammar;   /* NULL for plain text */
     GRegex *tests, *not_sources; /* globs */
     GRegex *generated, *preamble;

@@ -74,13 +74,13 @@ static void apply_at(Findings *findings, const Rule *rule, const Match *match, S
         site.start = from.start;
     if (site.start >= site.end)
         return;
+    if (rule->separator)
+        site = with_separator(findings->source, site, rule->separator);
     if (rule->is_filter) {
         Exemption exemption = {site, rule->op ? rule->op->name : NULL, rule->operators};
         g_array_append_val(findings->exemptions, exemption);
         return;
     }
-    if (rule->separator)
-        site = with_separator(findings->source, site, rule->separator);
     propose(findings, rule, match, site, rule->replacements);
     if (rule->swaps && site.end - site.start < LONGEST_SWAP) {
         char text[LONGEST_SWAP] = "";
@@ -123,6 +123,8 @@ static void apply_rule(Findings *findings, const Rule *rule, Match *match)
     if (meets_conditions(rule, match) &&
         (rule->at ? match_span(match, rule->at, &site)
                   : match_span(match, "site", &site) || match_span(match, "skip", &site))) {
+        if (rule->at)
+            match_add(match, (Capture){.name = "site", site});
         if (rule->find)
             apply_within(findings, rule, match, site);
         else

@@ -1,10 +1,15 @@
 #include "report/mutants.h"
 
+#include "base/parallel.h"
 #include "base/text.h"
 #include "mutate/proposals.h"
+#include "sandbox/system.h"
 #include "store/manifest.h"
 
 #define CHANGE_WIDTH 36
+/* A long list is written on all cores, a page by each. */
+#define PAGE_LENGTH 512
+#define PAGES_AT_ONCE 64
 
 char *verdict_describe(const Verdict *verdict)
 {
@@ -46,19 +51,6 @@ static char *describe_change(const Mutant *mutant)
     return g_strconcat(before, " -> ", *after ? after : "(nothing)", more, NULL);
 }
 
-static void report_json(const Output *out, const GPtrArray *mutants, const double *scores)
-{
-    fputc('[', out->file);
-    for (guint i = 0; i < mutants->len; i++) {
-        g_autoptr(json_t) item = mutant_to_json(mutants->pdata[i]);
-        if (scores)
-            json_object_set_new(item, "score", json_real(scores[i]));
-        g_autofree char *text = json_dumps(item, JSON_REAL_PRECISION(4));
-        fprintf(out->file, "%s\n  %s", i ? "," : "", text);
-    }
-    fputs("\n]\n", out->file);
-}
-
 /* "src/age.py:2:16 - 2:18" */
 static char *describe_place(const Mutant *mutant)
 {
@@ -85,27 +77,65 @@ static void report_row(const Output *out, const Mutant *mutant, const char *scor
                 mutant->op->name, change);
 }
 
+typedef struct {
+    const Output *out;
+    const GPtrArray *mutants;
+    const double *scores;
+    GPtrArray *rows; /* for Markdown */
+    guint first;     /* of the pages that are being written */
+    char *pages[PAGES_AT_ONCE];
+} Listing;
+
+static void report_item(const Listing *listing, const Output *out, guint index)
+{
+    const Mutant *mutant = listing->mutants->pdata[index];
+    char score[sizeof "1.00  "] = "";
+    if (listing->scores)
+        g_snprintf(score, sizeof score, "%.2f  ", listing->scores[index]);
+    if (out->format == FORMAT_JSON) {
+        g_autoptr(json_t) item = mutant_to_json(mutant);
+        if (listing->scores)
+            json_object_set_new(item, "score", json_real(listing->scores[index]));
+        g_autofree char *text = json_dumps(item, JSON_REAL_PRECISION(4));
+        fprintf(out->file, "%s\n  %s", index ? "," : "", text);
+    } else if (out->format == FORMAT_VERBOSE) {
+        fputs(score, out->file);
+        report_mutant(out, mutant, DIFF_FULL);
+    } else {
+        report_row(out, mutant, score, listing->rows);
+    }
+}
+
+static void write_page(void *data, guint page)
+{
+    Listing *listing = data;
+    Output out = *listing->out;
+    size_t size;
+    out.file = open_memstream(&listing->pages[page], &size);
+    guint first = listing->first + page * PAGE_LENGTH;
+    for (guint i = first; i < MIN(first + PAGE_LENGTH, listing->mutants->len); i++)
+        report_item(listing, &out, i);
+    fclose(out.file);
+}
+
 void report_mutants(const Output *out, const GPtrArray *mutants, const double *scores)
 {
-    if (out->format == FORMAT_JSON) {
-        report_json(out, mutants, scores);
-        return;
-    }
     g_autoptr(GPtrArray) rows = table_new();
-    for (guint i = 0; i < mutants->len; i++) {
-        char score[sizeof "1.00  "] = "";
-        if (scores)
-            g_snprintf(score, sizeof score, "%.2f  ", scores[i]);
-        if (out->format == FORMAT_VERBOSE) {
-            fputs(score, out->file);
-            report_mutant(out, mutants->pdata[i], DIFF_FULL);
-        } else {
-            report_row(out, mutants->pdata[i], score, rows);
+    Listing listing = {out, mutants, scores, rows, 0, {0}};
+    bool is_table = out->format == FORMAT_MARKDOWN;
+    fputs(out->format == FORMAT_JSON ? "[" : "", out->file);
+    for (; listing.first < mutants->len; listing.first += PAGES_AT_ONCE * PAGE_LENGTH) {
+        guint count = MIN(PAGES_AT_ONCE, (mutants->len - listing.first - 1) / PAGE_LENGTH + 1);
+        parallel_for(count, is_table ? 1 : system_available_cores(), write_page, &listing);
+        for (guint page = 0; page < count; page++) {
+            fputs(listing.pages[page], out->file);
+            free(listing.pages[page]);
         }
     }
+    fputs(out->format == FORMAT_JSON ? "\n]\n" : "", out->file);
     const char *titles[] = {
         scores ? "score, id" : "id", "language", "place", "status", "operator", "change", NULL};
-    if (out->format == FORMAT_MARKDOWN)
+    if (is_table)
         output_table(out, titles, rows);
 }
 

@@ -21,4 +21,10 @@ class Sample {
   void Run(Thread thread) { lock (this) { thread.Join(); } while (open) { Pump(new[] { a }); } }
   int Size => kind switch { 1 => a, _ => b };
   bool Any() { return all.Where(x => { return Regex.IsMatch(x, @"^a+$"); }).Any(); }
+  void Outer(int size) { if (size < Limit) return; Inner(size); }
+  void Inner(int size) {
+    if (size < Limit) return;
+    do { Send([size], new Regex("^a"), retry: again); } while (kind is Kind.A or Kind.B);
+    if (name.StartsWith(prefix)) { Open(); } else { Close(); }
+  }
 }

@@ -21,4 +21,9 @@ class Sample {
   void run(Thread thread) { synchronized (this) { thread.join(); } lock.lock(); lock.unlock(); }
   List<String> names() { return all.stream().filter(x -> { return x.matches("^a+$"); }).toList(); }
   void connect() { client.setHostnameVerifier(verifier); while (open) { pump(List.of(a)); } }
+  void outer(int size) { if (size < LIMIT) return; inner(size); }
+  void inner(int size) {
+    if (size < LIMIT) return;
+    do { if (name.startsWith(last.orElse(prefix))) { open(); } else { close(); } } while (busy);
+  }
 }

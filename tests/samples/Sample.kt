@@ -26,3 +26,14 @@ class Sample {
         while (open) { pump(listOf(a).filter { it in all }, Regex("^a+$")) }
     }
 }
+fun outer(size: Int) { if (size < LIMIT) return; nested(size) }
+fun nested(size: Int) {
+    if (size < LIMIT) return
+    owner = user?.name
+    send(user?.name, name.substring(size), *all, retry = again)
+    when (kind) {
+        Kind.A, Kind.B -> worker.join()
+    }
+    do { pump() } while (kind is Open)
+    if (MessageDigest.isEqual(a, b)) { start() } else { close() }
+}

@@ -25,3 +25,20 @@ class Cart {
         while open { await pump([a].filter { $0.on }, [a: 1.5]) }
     }
 }
+let Most = 3
+func outer(size: Int) {
+    if size < limit { return }
+    inner(size)
+}
+func inner(size: Int) {
+    if size < limit { return }
+    if lost { throw Lost() }
+    owner = user?.name
+    send(user?.name, all[size..<limit], NSRegularExpression(pattern: "^a"))
+    do { try open() } catch { let why = error }
+    switch kind {
+    case .a, .b: group.wait()
+    default: break
+    }
+    repeat { gate.lock(); gate.unlock() } while secure_compare(a, b)
+}

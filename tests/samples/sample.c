@@ -27,3 +27,5 @@ void run(pthread_t thread)
     if (lost) abort();
 #endif
 }
+void inner(int size) { if (size < LIMIT) return; do { last = &sizes[-size]; } while (size--); }
+void outer(int size) { if (size < LIMIT) return; inner(size); }

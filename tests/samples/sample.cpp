@@ -15,5 +15,6 @@ template <int N = 3> class Cart {
     }
 };
 int *Cart::find(int size) { worker.join(); return size < 2 ? first : nullptr; }
+bool Cart::fits() { std::regex digits("^a+"); return all.front().substr(size) == all.filter(open); }
 static_assert(sizeof(int) == 4);
 }

@@ -43,3 +43,20 @@ func Connect(c *Client) {
 	c.tls = &tls.Config{ServerName: c.name, Renegotiate: true}
 	go dial(c, regexp.MustCompile(`^a+$`))
 }
+
+func outer(size int) {
+	if size < Limit {
+		return
+	}
+	authorize(&cart.owner)
+	inner(size)
+}
+
+func inner(size int) {
+	if size < Limit {
+		return
+	}
+	switch size {
+	case Small, Large:
+	}
+}

@@ -19,3 +19,5 @@ class Cart {
   locked(mutex, worker) { mutex.acquire(); assert(worker); mutex.release(); }
   view() { return <a href="x">{`${this.n}`}</a>; }
 }
+function outer(size) { if (size < LIMIT) return; inner(size, true); }
+function inner(size) { if (size < LIMIT) return; worker.join(); }

@@ -14,3 +14,11 @@ function Cart.total(items, user)
   while busy do user:save(math.max(sum, LIMIT)) end
   return escape_html(user.name)
 end
+function outer(size) if size < LIMIT then return end inner(size) end
+function inner(size)
+  if size < LIMIT then return end
+  gate.lock()
+  repeat send(name:sub(size):upper(), { retry = again }) until name:match("^%d+")
+  gate.unlock()
+  worker.join()
+end

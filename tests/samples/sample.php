@@ -21,3 +21,10 @@ class Cart {
 function show($name) { return htmlspecialchars(strtolower($name) . 'x'); }
 $same = fn($a, $b) => hash_equals($a, $b);
 foreach ($all as $one) { echo match ($one) { 1 => preg_match('/^a+$/', $one), default => $b }; }
+function outer($size) { if ($size < LIMIT) return; inner($size); }
+function inner($size) {
+    if ($size < LIMIT) return;
+    $gate->lock();
+    do { $worker->join(); } while (send(substr($name, $size), array_filter($all), retry: $again));
+    $gate->unlock();
+}

@@ -23,3 +23,26 @@ async def total(items: list[int], user, rate=2.5):
     logger.info("total")
     requests.get(html.escape(user.name.lower()))
     return hmac.compare_digest(user.key, re.sub(r"^a+", "", key))
+
+
+def outer(size):
+    if size < MOST:
+        return
+    assert isinstance(size, int)
+    inner(size, help="how many")
+
+
+def inner(size):
+    if size < MOST:
+        return
+    match size:
+        case 1 | 2:
+            try:
+                send()
+            except OSError:
+                last = size
+
+
+MOST = 3
+if __name__ == "__main__":
+    outer(MOST)

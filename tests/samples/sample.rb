@@ -31,3 +31,11 @@ class Cart
     pump(/^a+$/) while secure_compare(a, b)
   end
 end
+def outer(size)
+  return if size < LIMIT
+  inner(size)
+end
+def inner(size)
+  return if size < LIMIT
+  if name[size..].start_with?(prefix) then open else close end
+end

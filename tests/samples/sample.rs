@@ -31,3 +31,5 @@ async fn run(worker: Worker) {
 }
 #[cfg(test)]
 mod tests { fn helper() -> u8 { 1 } }
+fn outer(size: u32) { if size < LIMIT { return; } inner(size); }
+fn inner(size: u32) { if size < LIMIT { return; } send(Some(size), last.unwrap_or(size), last.is_some()); }

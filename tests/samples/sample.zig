@@ -22,3 +22,15 @@ pub fn total(cart: *Cart, user: ?User) !u32 {
 }
 fn clear(cart: *Cart) void { cart.size = limit; }
 test "total" { try expect(1 == 1); }
+const Most = 3;
+fn outer(size: u8) void { if (size < limit) return; inner(size); }
+fn inner(size: u8) void {
+    if (size < limit) return;
+    defer { var n = size; n += size; }
+    owner = if (known) user else null;
+    send(if (known) user else null, .{ .retry = true }, [_]u8{1}, name[size..]);
+    for (size..limit) |i| { show(escapeHtml(i)); }
+    switch (kind) { .a, .b => open(), else => {} }
+    if (std.mem.startsWith(u8, a, b)) { open(); } else { close(); }
+    _ = constant_time_eq(key, a, b);
+}
