@@ -115,3 +115,19 @@ operators:
   - name: collection
     query: '(init_declarator declarator: (array_declarator size: (_)) value: (initializer_list) @site)'
     replacement: "{0}"
+
+filters:
+  - name: out-of-memory
+    query: |
+      ((_ [(declaration) (expression_statement)] @_allocates . (if_statement condition: (_) @_check !alternative) @site)
+        (#match? @_allocates "=[\\s\\w(*)]*(alloc|strn?dup)\\(")
+        (#match? @_check "^\\(\\s*(![\\w.>-]+|[\\w.>-]+ == NULL|NULL == [\\w.>-]+)\\s*\\)$"))
+
+  # A first value that the next mention of the name overwrites, whatever happens.
+  - name: equivalent
+    query: '(function_definition body: (_) @site)'
+    find: '(?m)^(?<indent>[ \t]+)\w[\w *]* \*?(?<name>\w+) = (?<site>0(\.0)?);(?=(?:(?!\b(\k<name>|goto)\b)[\s\S])*?\n\k<indent>(for \()?\k<name> = (?![^;]*\b\k<name>\b))'
+
+  - name: formality
+    operators: [number]
+    edit: '\breturn (-«1→2»|«-1→-2»);'

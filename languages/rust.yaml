@@ -21,6 +21,8 @@ skip:
     (field_expression field: (integer_literal) @skip)
     (array_expression length: (_) @skip)
     (match_pattern [(integer_literal) (boolean_literal)] @skip)
+    (tuple_pattern [(integer_literal) (boolean_literal)] @skip)
+    (token_tree "." . (integer_literal) @skip)
 
 words: {"null": None, below_zero: ~}
 defaults:
@@ -129,3 +131,14 @@ operators:
 filters:
   - name: representation
     query: '((impl_item trait: (_) @_trait) @site (#match? @_trait "\\bDebug$"))'
+  - name: wording
+    shape: definition
+    at: definition
+    if: {name: '^expecting$'}
+  - name: formality
+    operators: [error-ignored]
+    query: (try_expression) @site
+    if: {site: '\A(write(ln)?!\((f|fmt|formatter),|(f|fmt|formatter)\.(write_\w+|pad)\()'}
+  - name: out-of-memory
+    query: '(if_expression consequence: (_) @then) @site'
+    if: {then: '\A\{\s*[\w:]*handle_alloc_error'}
