@@ -33,7 +33,8 @@ else()
 endif()
 
 file(GLOB_RECURSE embedded_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-     languages/*.yaml agents/*.py agents/*.txt agents/*METADATA)
+     languages/*.yaml agents/*.py agents/*.txt agents/*METADATA
+     agents/js/*.js agents/js/*.mjs agents/js/package.json)
 embed_files(${PROJECT_BINARY_DIR}/embedded_files.c ${embedded_files})
 
 add_library(core STATIC ${core_sources} ${PROJECT_BINARY_DIR}/embedded_files.c)

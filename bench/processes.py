@@ -15,7 +15,7 @@ from pathlib import Path
 
 PR_SET_CHILD_SUBREAPER = 36
 # Sampling takes CPU time from the tool that is being timed, so it is kept rare.
-SAMPLE_SECONDS = 0.2
+SAMPLE_SECONDS = 0.5
 
 
 @dataclass(frozen=True)

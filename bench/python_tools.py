@@ -4,7 +4,7 @@
 Every tool gets a fresh copy of the subject, a virtual environment of its own, and the same
 files, tests and number of workers. All of its commands are timed, a coverage pass included.
 Only mutants that a test reached and that built are counted, as the tool itself reports them.
-Memory is the proportional set size of the whole process tree, sampled five times a second.
+Memory is the proportional set size of the whole process tree, sampled twice a second.
 A figure that is struck through is void, and no ratio rests on it.
 
 Each measurement is stored, and the table shows the latest of every tool, not only of those

@@ -70,7 +70,7 @@ def render(results: Sequence[Measurement]) -> str:
     ]
     rows = [_run_row(contest, run) for contest in contests for run in contest.runs.values()]
     workers = " or ".join(map(str, sorted({run.workers for run in results})))
-    parts = [f"Workers for each tool: {workers}.", _table(RUN_COLUMNS, rows)]
+    parts = [f"Workers for each tool: {workers}.", table(RUN_COLUMNS, rows)]
     if any(contest.sabot for contest in contests):
         parts.append(_summary(contests))
     return "\n\n".join(parts)
@@ -89,7 +89,7 @@ def _run_row(contest: Contest, run: Measurement) -> list[str]:
         f"{run.seconds:.1f} s",
         f"{run.peak_bytes / 2**20:.0f} MB" if run.peak_bytes else "",
         f"~~{run.rate:.1f}~~" if objection else f"{run.rate:.1f}",
-        _times(ratio),
+        times(ratio),
         "; ".join(filter(None, [objection, *_notes(run, contest.rival_of(run.tool))])),
     ]
 
@@ -100,7 +100,7 @@ def _notes(run: Measurement, sabot: Measurement | None) -> Iterable[str]:
     if run.survivors_retried:
         yield f"{run.false_survivors} of {run.survivors_retried} survivors die when made on disk"
     if run.tool not in PEERS:
-        yield _verdict(run.verification)
+        yield verdict(run.verification)
     elif sabot is None:
         return
     elif not run.comparable(sabot):
@@ -111,7 +111,7 @@ def _notes(run: Measurement, sabot: Measurement | None) -> Iterable[str]:
         yield "**under half of sabot's mutants**"
 
 
-def _verdict(check: Verification | None) -> str:
+def verdict(check: Verification | None) -> str:
     if check is None:
         return "not verified"
     if check.failure:
@@ -127,7 +127,7 @@ def _summary(contests: Sequence[Contest]) -> str:
     others = [peer for peer in PEERS if peer != Mutmut.name]
     groups = {peer: [peer] for peer in PEERS} | {f"the fastest of {', '.join(others)}": others}
     rows = [_summary_row(label, peers, contests) for label, peers in groups.items()]
-    return _table(SUMMARY_COLUMNS, rows)
+    return table(SUMMARY_COLUMNS, rows)
 
 
 def _summary_row(label: str, peers: Sequence[str], contests: Sequence[Contest]) -> list[str]:
@@ -136,21 +136,21 @@ def _summary_row(label: str, peers: Sequence[str], contests: Sequence[Contest]) 
     ratios = {subject: ratio for subject, ratio in fast.items() if ratio}
     mean = worst = ""
     if ratios:
-        mean = _times(geometric_mean(ratios.values()))
+        mean = times(geometric_mean(ratios.values()))
         subject = min(ratios, key=ratios.__getitem__)
-        worst = f"{_times(ratios[subject])} ({subject})"
-    return [label, mean, worst, f"{len(ratios)} of {len(fast)}", ", ".join(map(_times, slow))]
+        worst = f"{times(ratios[subject])} ({subject})"
+    return [label, mean, worst, f"{len(ratios)} of {len(fast)}", ", ".join(map(times, slow))]
 
 
 def _detected(run: Measurement) -> float:
     return 1 - run.counts.survived / run.counts.decided
 
 
-def _times(ratio: float | None) -> str:
+def times(ratio: float | None) -> str:
     return "" if ratio is None else f"{ratio:.{1 if ratio >= 10 else 2}f}x"
 
 
-def _table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+def table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     lines = [columns, ["---"] * len(columns), *rows]
     return "\n".join(
         "| " + " | ".join(cell.replace("|", "\\|") for cell in line) + " |" for line in lines

@@ -60,14 +60,15 @@ def _measure(
     with tempfile.TemporaryDirectory(prefix="bench-", ignore_cleanup_errors=True) as scratch:
         environment = site.environment(subject, scratch) | tool.environment(job)
         launcher = Launcher(job.project, environment, settings.memory_limit, job.output / "stderr")
-        _time(tool, job, launcher, settings.time_limit, result)
-        _count(tool, job, result)
+        time_and_count(tool, job, launcher, settings.time_limit, result)
         _retry_survivors(tool.survivors(job), job, launcher, result)
         if settings.verify and isinstance(tool, Sabot):
-            result.verification = _verify(job, launcher)
+            result.verification = verify(job, launcher)
 
 
-def _time(tool: Tool, job: Job, launcher: Launcher, limit: float, result: Measurement) -> None:
+def time_and_count(
+    tool: Tool, job: Job, launcher: Launcher, limit: float, result: Measurement
+) -> None:
     for command in tool.commands(job):
         usage = launcher.run(command, limit - result.seconds, job.stdout)
         result.seconds += usage.seconds
@@ -77,9 +78,6 @@ def _time(tool: Tool, job: Job, launcher: Launcher, limit: float, result: Measur
         if usage.exit_status not in tool.good_exits:
             cause = _last_line(launcher.log) or _last_line(job.stdout)
             raise RunError(f"cannot run: exit status {usage.exit_status}: {cause}")
-
-
-def _count(tool: Tool, job: Job, result: Measurement) -> None:
     try:
         result.counts = tool.counts(job)
     except UNREADABLE as error:
@@ -122,7 +120,7 @@ def _tests_pass(launcher: Launcher) -> bool:
     return launcher.run(["python", "-m", "pytest", "-xq"], RETRY_TIME_LIMIT).exit_status == 0
 
 
-def _verify(job: Job, launcher: Launcher) -> Verification:
+def verify(job: Job, launcher: Launcher) -> Verification:
     launcher = replace(launcher, log=job.output / "verify.stderr")
     answer = job.output / "verify.json"
     status = launcher.run([str(job.sabot), *VERIFY], VERIFY_TIME_LIMIT, answer).exit_status

@@ -12,6 +12,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 TRIAL = re.compile(r"DEBUG: \S+ trial (.*)")
+PLACING = re.compile(r"DEBUG: \S+ placed seconds=(\S+)")
 
 
 class Spent(NamedTuple):
@@ -21,6 +22,8 @@ class Spent(NamedTuple):
 
 def kind_of(trial: dict[str, str]) -> str:
     who = "control" if trial["id"] == "-" else "mutant"
+    if trial["load"] == "survey":
+        return "baseline"
     where = "reference" if trial["runner"] == "command" else f"{trial['load']} load"
     extent = "whole suite" if trial["tests"] == "all" else "chosen tests"
     end = f"cut by {trial['reason']}" if trial["result"] == "cut" else trial["result"]
@@ -36,9 +39,11 @@ def main() -> None:
     for line in TRIAL.findall(log):
         trial = dict(re.findall(r"(\w+)=(\S+)", line))
         kinds[kind_of(trial)].append(Spent(float(trial["seconds"]), float(trial["testing"])))
+    for seconds in map(float, PLACING.findall(log)):
+        kinds["compiling a mutant"].append(Spent(seconds, seconds))
     rows = sorted(kinds.items(), key=lambda row: -sum(each.seconds for each in row[1]))
     rows.append(("all", [each for _, some in rows for each in some]))
-    print("| trials | count | each | of the run | in tests |\n|---|--:|--:|--:|--:|")
+    print("| work | count | each | of the run | in tests and compiler |\n|---|--:|--:|--:|--:|")
     for kind, some in rows:
         seconds, testing = map(sum, zip(*some, strict=True))
         mean = f"{1000 * seconds / len(some):.1f} ms"

@@ -40,3 +40,22 @@ install_environment() {
     fi
     cp "$requirements" "$folder/requirements.txt"
 }
+
+# Makes .tools/node-NAME from tests/packages/NAME.json.
+install_node_packages() {
+    local folder=.tools/node-$1 manifest=tests/packages/$1.json
+    cmp -s "$manifest" "$folder/installed.json" && return
+    echo "Installing $folder"
+    rm -rf "$folder"
+    mkdir -p "$folder"
+    cp "$manifest" "$folder/package.json"
+    npm install --prefix "$folder" --no-audit --no-fund --loglevel=error
+    cp "$manifest" "$folder/installed.json"
+}
+
+# Puts a Node of at least that version on PATH. Debian's may be too old; conda-forge has one.
+use_node() {
+    (($(node -p 'parseInt(process.versions.node)') >= $1)) && return
+    [[ -d .tools/node ]] || micromamba create -q -y -p "$PWD/.tools/node" -c conda-forge nodejs=22
+    export PATH=$PWD/.tools/node/bin:$PATH
+}

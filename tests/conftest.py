@@ -83,8 +83,8 @@ class Project:
         return {path: path.is_file() and path.read_bytes() for path in paths}
 
 
-def expected(fixture):
-    lines = (FIXTURES / fixture / "expected.txt").read_text().splitlines()
+def expected(fixture, name="expected"):
+    lines = (FIXTURES / fixture / f"{name}.txt").read_text().splitlines()
     return {mutant: verdict for verdict, mutant in (line.split(None, 1) for line in lines)}
 
 

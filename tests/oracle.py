@@ -1,10 +1,12 @@
 #!/usr/bin/env python3
-"""Write a fixture's expected verdicts the slow way: copy, edit, run pytest.
+"""Write a fixture's expected verdicts the slow way: copy, edit, run the tests.
 
 usage: tests/oracle.py [FIXTURE...]     (after scripts/test has installed the tools)
 
 sabot only lists the edits. A fixture's oracle.json may give the `environment` under .tools/,
-more pytest `arguments`, a folder to `import_from`, and console `scripts`.
+more pytest `arguments`, a folder to `import_from`, and console `scripts`. That of a JavaScript
+fixture gives `commands` by framework, each of which gets a file of verdicts, and may give a `check`,
+whose failure makes a mutant invalid.
 """
 
 import json
@@ -49,15 +51,21 @@ def make_python(scratch, project, settings):
     return python
 
 
-def tests_pass(scratch, project, settings):
-    python = make_python(scratch, project, settings)
+def link_packages(project, environment):
+    packages = REPOSITORY / ".tools" / f"node-{environment}" / "node_modules"
+    (project / "node_modules").mkdir(exist_ok=True)
+    for package in packages.iterdir():
+        (project / "node_modules" / package.name).symlink_to(package)
+
+
+def succeeds(command, scratch, project, programs):
     (scratch / "original").write_text(str(project))
     variables = {
-        "PATH": f"{python.parent}:{os.environ['PATH']}",
+        "PATH": f"{programs}:{os.environ['PATH']}",
+        "CI": "true",
         "FIXTURE_OUTSIDE": str(scratch),
         "FIXTURE_PORT": str(free_port()),
     }
-    command = [python, "-m", "pytest", "-x", *settings.get("arguments", [])]
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     with subprocess.Popen(
         command, cwd=project, env=variables, start_new_session=True, **quiet
@@ -68,8 +76,26 @@ def tests_pass(scratch, project, settings):
     return False
 
 
-def verdict(fixture, edits):
-    settings = json.loads((fixture / "oracle.json").read_text())
+def python_verdict(scratch, project, settings, files):
+    check = [sys.executable, "-c", "import sys; compile(sys.stdin.buffer.read(), '', 'exec')"]
+    for file in files:
+        if subprocess.run(check, input=file.read_bytes(), capture_output=True).returncode:
+            return "invalid"
+    python = make_python(scratch, project, settings)
+    command = [python, "-m", "pytest", "-x", *settings.get("arguments", [])]
+    return "undetected" if succeeds(command, scratch, project, python.parent) else "detected"
+
+
+def node_verdict(scratch, project, settings, files):
+    link_packages(project, "newest")
+    place = (scratch, project, project / "node_modules/.bin")
+    checks = [["node", "--check", file] for file in files if file.suffix == ".js"]
+    if not all(succeeds(each, *place) for each in [*checks, settings.get("check", "true").split()]):
+        return "invalid"
+    return "undetected" if succeeds(["sh", "-c", settings["command"]], *place) else "detected"
+
+
+def verdict(fixture, settings, edits):
     with tempfile.TemporaryDirectory() as scratch:
         project = shutil.copytree(fixture, Path(scratch, "project"))
         for edit in reversed(edits):
@@ -77,27 +103,29 @@ def verdict(fixture, edits):
             text = file.read_bytes()
             text = text[: edit["start"]] + edit["replacement"].encode() + text[edit["end"] :]
             file.write_bytes(text)
-            check = [
-                sys.executable,
-                "-c",
-                "import sys; compile(sys.stdin.buffer.read(), '', 'exec')",
-            ]
-            if subprocess.run(check, input=text, capture_output=True).returncode:
-                return "invalid"
-        return "undetected" if tests_pass(Path(scratch), project, settings) else "detected"
+        judge = node_verdict if "command" in settings else python_verdict
+        return judge(Path(scratch), project, settings, [project / edit["file"] for edit in edits])
 
 
-def write_expected(fixture):
-    if verdict(fixture, []) != "undetected":
+def write_verdicts(fixture, settings, name):
+    if verdict(fixture, settings, []) != "undetected":
         sys.exit(f"{fixture.name} fails without a mutant")
     command = [REPOSITORY / "build" / "sabot", "show", "mutations", "--format", "json"]
     mutants = json.loads(subprocess.check_output(command, cwd=fixture))
     lines = [
-        f"{verdict(fixture, each['edits']):10} {describe(each)}\n"
+        f"{verdict(fixture, settings, each['edits']):10} {describe(each)}\n"
         for each in mutants
         if each["status"] != "ignored"
     ]
-    (fixture / "expected.txt").write_text("".join(lines))
+    (fixture / f"{name}.txt").write_text("".join(lines))
+
+
+def write_expected(fixture):
+    settings = json.loads((fixture / "oracle.json").read_text())
+    if "commands" not in settings:
+        write_verdicts(fixture, settings, "expected")
+    for framework, command in settings.get("commands", {}).items():
+        write_verdicts(fixture, settings | {"command": command}, framework)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ toolchains:
   - {file: package.json, has: *test, test: npm test}
   - {file: "deno.{json,jsonc}", test: deno test --allow-all --no-check}
 env: {CI: "true"}
+compile_error: ' TS\d{4,5}: |TypeCheckError|Transform failed with|PARSE_ERROR|(Illegal|Unsyntactic) continue'
 
 tests:
   - "**/{__tests__,__mocks__,__fixtures__,spec,e2e,cypress}"
@@ -115,3 +116,71 @@ operators:
     if: {callee: '\.(?<name>\w++)$'}
     at: name
     swap: {trim: trimStart, push: unshift, unshift: push, pop: shift, shift: pop}
+
+# docs/rules.md explains this table.
+switches:
+  forms:
+    - query: |
+        ([(function_declaration body: (_) @site) (function_expression body: (_) @site)
+          (generator_function_declaration body: (_) @site) (generator_function body: (_) @site)
+          (method_definition body: (_) @site) (arrow_function body: (statement_block) @site)]
+          (#not-match? @site "^\\{\\s*['\"]"))
+      only: '\A\{\}\z'
+      inside: true
+      each: if(__sabot(${number}))return;
+    - query: |
+        [(try_statement body: (_) @site) (catch_clause body: (_) @site) (finally_clause body: (_) @site)]
+      atom: '\A\{\}\z'
+      open: "{"
+      each: "if(__sabot(${number}))${mutant}else "
+      close: "}"
+    - query: |
+        ((statement) @site
+          (#kind-of? @site "expression_statement" "if_statement" "switch_statement" "for_statement"
+            "for_in_statement" "while_statement" "do_statement" "try_statement" "return_statement"
+            "throw_statement" "break_statement" "continue_statement" "statement_block"
+            "labeled_statement" "empty_statement"))
+      atom: '\A(;|\{\})\z'
+      each: "if(__sabot(${number})){${mutant}}else "
+    - query: (expression) @site
+      atom: '\A([\w$]+!?|""|''''|``|\[\])\z'
+      lead: "0,"
+      open: (
+      each: "__sabot(${number})?(${mutant}):"
+      close: )
+  never: |
+    (call_expression function: (_) @site)
+    (new_expression constructor: (_) @site)
+    (update_expression argument: (_) @site)
+    (unary_expression operator: "delete" argument: (_) @site)
+    (unary_expression operator: "typeof" argument: (identifier) @site)
+    (parenthesized_expression [(member_expression) (subscript_expression)] @site)
+    ([(member_expression object: (_) @site) (subscript_expression object: (_) @site)]
+      (#match? @site "\\?\\.|^super$"))
+    ((expression_statement (call_expression function: (super)) @site) @whole)
+    (labeled_statement body: (_) @site)
+    ([(variable_declarator value: (_) @site) (pair value: (_) @site)
+      (assignment_expression left: (identifier) right: (_) @site) (assignment_pattern right: (_) @site)
+      (export_statement value: (_) @site)]
+      (#kind-of? @site "arrow_function" "function_expression" "generator_function" "class"))
+  statement: (statement) @site
+  continues_line: "([`+-/"
+  loop:
+    query: |
+      [(for_statement body: (_) @site) (for_in_statement body: (_) @site)
+       (while_statement body: (_) @site) (do_statement body: (_) @site)]
+    open: "if(__sabot(0));else "
+  end: |
+
+    var __sabot_;function __sabot(n){return(__sabot_||(__sabot_=globalThis.__sabot__))(n)}
+  ends_with_semicolon: [expression_statement, lexical_declaration, variable_declaration, do_statement,
+                        return_statement, throw_statement, break_statement, continue_statement,
+                        field_definition, public_field_definition, property_signature,
+                        method_signature, type_alias_declaration]
+  texts:
+    template_string:
+      parts: [string_fragment, escape_sequence]
+      line_breaks: {'\\\r?\n': "", '\r?\n': '\n'}
+    jsx_element:
+      parts: [jsx_text, html_character_reference]
+      line_breaks: {'\A[ \t]*\r?\n\s*|[ \t]*\r?\n\s*\z': "", '[ \t]*\r?\n\s*': " "}

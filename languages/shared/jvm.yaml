@@ -10,6 +10,15 @@ env:
     -Dcheckstyle.skip -Dpmd.skip -Dspotbugs.skip -Dspotless.check.skip -Dspotless.apply.skip
     -Djacoco.skip -Drat.skip -Dmaven.compiler.failOnWarning=false
 
+filters:
+  - name: representation
+    shape: definition
+    at: definition
+    if: {name: '^toString$'}
+  - name: logging
+    shape: call-statement
+    if: {callee: '^System\.err\.print|\.printStackTrace$'}
+
 tests:
   - "**/src/{it,testFixtures,*Test}"
   - "**/*{Test,Tests,TestCase,IT}.{java,kt}"

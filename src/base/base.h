@@ -47,6 +47,12 @@ static inline bool same(const char *a, const char *b)
     return g_strcmp0(a, b) == 0;
 }
 
+/* For arrays of guint. */
+static inline int compare_indexes(gconstpointer a, gconstpointer b)
+{
+    return COMPARE(*(const guint *)a, *(const guint *)b);
+}
+
 static inline double seconds_now(void)
 {
     return (double)g_get_monotonic_time() / G_USEC_PER_SEC;

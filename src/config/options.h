@@ -49,8 +49,9 @@ typedef enum {
     X(SURVIVOR_RERUNS, "survivor_reruns", TYPE_INTEGER, "-1",                                      \
       "How often a survivor is tested again. -1: three times, if its tests vary", .least = -1,     \
       .most = 1000)                                                                                \
-    X(RUNNER, "runner", TYPE_TEXT, "\"auto\"", "How tests are run: auto, pytest or command",       \
-      .flag = "runner", .choices = "auto pytest command")                                          \
+    X(RUNNER, "runner", TYPE_TEXT, "\"auto\"",                                                     \
+      "How tests are run: auto, command, or a fast runner", .flag = "runner",                      \
+      .choices = "auto pytest vitest jest mocha node command")                                     \
     X(TEST_COMMAND, "test_command", TYPE_TEXT, "\"\"", "Runs the tests. Empty: detected",          \
       .flag = "test-command")                                                                      \
     X(BUILD_COMMAND, "build_command", TYPE_TEXT, "\"\"",                                           \

@@ -5,12 +5,16 @@
 /* A failure is repeated to tell chance from fact, as often as fits into this time. */
 #define MOST_REPEATS 5
 #define REPEAT_SECONDS 10
+/* Past this, the tests that mind switches are left to the reference. */
+#define MOST_SIFTS 8
 #define PYTEST_FOUND_NO_TESTS 5
 
 typedef struct {
     const Project *project;
     const GPtrArray *workers;
     Worker *first;
+    Switches *switches; /* or NULL */
+    guint sifted;       /* how often some of them were taken out */
     Suite *suite;
     Outcome forward, backward;
     double seconds;
@@ -242,6 +246,47 @@ static bool examine_forward(Baseline *baseline, GHashTable *suspects, GError **e
     return !has_opaque || examine_opaque(baseline, error);
 }
 
+static bool fails_with(Baseline *baseline, guint first, guint end, bool *fails, GError **error)
+{
+    g_auto(Outcome) outcome = {0};
+    switches_narrow(baseline->switches, first, end);
+    bool ran = survey(baseline, baseline->first, PASS_FORWARD, &outcome, error);
+    *fails = outcome.result != RESULT_PASSED;
+    return ran;
+}
+
+/* If the tests pass without switches, finds one that they fail with, and takes it out. */
+static bool sift_switches(Baseline *baseline, bool *has_found, GError **error)
+{
+    bool fails = true;
+    if (!baseline->first->setting.switches || baseline->first->fast->handicap ||
+        baseline->sifted == MOST_SIFTS)
+        return true;
+    if (!fails_with(baseline, 0, 0, &fails, error))
+        return false;
+    guint first = 1;
+    for (guint end = fails ? first : switches_count(baseline->switches) + 1; end - first > 1;) {
+        guint middle = (first + end) / 2;
+        bool is_before;
+        if (!fails_with(baseline, first, middle, &is_before, error))
+            return false;
+        *(is_before ? &end : &first) = middle;
+    }
+    /* A flaky test leads anywhere. */
+    if (!fails && !fails_with(baseline, first, first + 1, has_found, error))
+        return false;
+    switches_narrow(baseline->switches, 0, G_MAXUINT);
+    if (!*has_found)
+        return true;
+    g_autofree char *place = mutant_location(switches_take_out(baseline->switches, first));
+    events_say(baseline->project->events, EVENT_NOTE,
+               "The tests fail if the code at %s is instrumented, so the test command runs for "
+               "its mutants",
+               place);
+    baseline->sifted++;
+    return true;
+}
+
 static bool examine(Baseline *baseline, GError **error)
 {
     Suite *suite = baseline->suite;
@@ -302,8 +347,15 @@ static bool prove_workspace_is_loaded(Baseline *baseline, GError **error)
 static bool attempt(Baseline *baseline, GError **error)
 {
     Events *events = baseline->project->events;
-    if (!workers_do(baseline->workers, run_both_passes, baseline, events, error) ||
-        !examine(baseline, error))
+    for (bool has_sifted = true; has_sifted;) {
+        has_sifted = false;
+        if (!workers_do(baseline->workers, run_both_passes, baseline, events, error) ||
+            (baseline->forward.result != RESULT_PASSED &&
+             baseline->backward.result != RESULT_PASSED &&
+             !sift_switches(baseline, &has_sifted, error)))
+            return false;
+    }
+    if (!examine(baseline, error))
         return false;
     if (!baseline->suite->unnamed.needs_reference)
         return true;
@@ -340,9 +392,10 @@ static bool leaves_time(const Suite *suite, GError **error)
                 suite->seconds);
 }
 
-Suite *baseline_run(const Project *project, const GPtrArray *workers, GError **error)
+Suite *baseline_run(const Project *project, const GPtrArray *workers, Switches *switches,
+                    GError **error)
 {
-    Baseline baseline = {project, workers, workers->pdata[0], suite_new(), {0}, {0}, 0, 0};
+    Baseline baseline = {project, workers, workers->pdata[0], switches, .suite = suite_new()};
     bool passed = attempt(&baseline, error);
     if (passed) {
         suite_learn(baseline.suite, &baseline.forward, &baseline.backward);

@@ -6,4 +6,5 @@
 #include "engine/worker.h"
 
 /* Drops the workers' fast runners if the tests do not pass under them. */
-Suite *baseline_run(const Project *project, const GPtrArray *workers, GError **error);
+Suite *baseline_run(const Project *project, const GPtrArray *workers, Switches *switches,
+                    GError **error);

@@ -57,28 +57,6 @@ static bool must_run_alone(const Suite *suite, const GArray *indexes)
     return suite->unnamed.is_exclusive;
 }
 
-/* Shown with G_MESSAGES_DEBUG=sabot. bench/where_time_goes.py adds these lines up. */
-static void log_trial(const Runner *runner, const Trial *trial, const Outcome *outcome,
-                      double seconds)
-{
-    const char *results[] = {"passed", "failed", "cut", "invalid", "lost"};
-    if (g_log_writer_default_would_drop(G_LOG_LEVEL_DEBUG, G_LOG_DOMAIN))
-        return;
-    g_autofree char *tests =
-        trial->tests ? g_strdup_printf("%u", trial->tests->len) : g_strdup("all");
-    g_autofree char *place = trial->mutant ? mutant_location(trial->mutant) : g_strdup("control");
-    g_debug("trial runner=%s load=%s tests=%s result=%s reason=%s seconds=%.4f testing=%.4f "
-            "id=%.*s %s",
-            runner->type->name,
-            trial->is_fresh ? "fresh"
-            : trial->reuse  ? "reused"
-                            : "kept",
-            tests, results[outcome->result], outcome->result == RESULT_CUT ? outcome->reason : "-",
-            seconds,
-            outcome->testing_seconds > 0 ? outcome->testing_seconds : outcome->used.seconds,
-            SHORT_ID_LENGTH, trial->mutant ? trial->mutant->id : "-", place);
-}
-
 /* The reference would have spent some of its time on the other tests. */
 static double time_limit_for(Court *court, const GArray *tests)
 {
@@ -97,9 +75,7 @@ bool court_run(Court *court, Worker *worker, Runner *runner, Trial trial, bool a
     g_mutex_lock(&court->turnstile);
     (alone ? g_rw_lock_writer_lock : g_rw_lock_reader_lock)(&court->floor);
     g_mutex_unlock(&court->turnstile);
-    double start = seconds_now();
     bool ran = worker_run(worker, runner, &trial, outcome, error);
-    log_trial(runner, &trial, outcome, seconds_now() - start);
     (alone ? g_rw_lock_writer_unlock : g_rw_lock_reader_unlock)(&court->floor);
     return ran;
 }
@@ -129,8 +105,8 @@ static Control *control_of(Court *court, const Runner *runner, const Trial *tria
         tests ? g_compute_checksum_for_data(G_CHECKSUM_MD5, (const guchar *)tests->data,
                                             tests->len * sizeof(guint))
               : g_strdup("all");
-    g_autofree char *key =
-        g_strdup_printf("%s %d %s", runner->type->name, tests && trial->is_fresh, sequence);
+    g_autofree char *key = g_strdup_printf("%s %d %d %s", runner->type->name,
+                                           tests && trial->is_fresh, trial->with_company, sequence);
     Control *control = g_hash_table_lookup(court->controls, key);
     if (!control) {
         control = g_new0(Control, 1);
@@ -240,11 +216,6 @@ bool court_control(Court *court, Worker *worker, Runner *runner, Trial trial, Ri
     return true;
 }
 
-static int compare_indexes(gconstpointer a, gconstpointer b)
-{
-    return COMPARE(*(const guint *)a, *(const guint *)b);
-}
-
 bool court_state_is_usual(Court *court, Worker *worker, Trial trial, guint64 state, bool *is_usual,
                           GError **error)
 {
@@ -268,22 +239,16 @@ bool court_state_is_usual(Court *court, Worker *worker, Trial trial, guint64 sta
     return true;
 }
 
-void court_forget_controls(Court *court)
-{
-    HOLD(&court->lock);
-    g_hash_table_remove_all(court->controls);
-}
-
 bool court_recheck(Court *court, Worker *worker, Runner *runner, const GArray *tests,
                    GError **error)
 {
     ControlResult result = CONTROL_FAILED;
     if (tests &&
-        !court_control(court, worker, runner, (Trial){.tests = tests}, ASK_HARD, &result, error))
+        !court_control(court, worker, runner, (Trial){.tests = tests}, ASK_ALWAYS, &result, error))
         return false;
     g_auto(GStrv) left_out = suite_left_out(court->suite, NULL);
     return result != CONTROL_FAILED ||
-           court_control(court, worker, runner, (Trial){.left_out = left_out}, ASK_HARD, &result,
+           court_control(court, worker, runner, (Trial){.left_out = left_out}, ASK_ALWAYS, &result,
                          error);
 }
 

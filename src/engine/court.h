@@ -39,11 +39,8 @@ bool court_control(Court *court, Worker *worker, Runner *runner, Trial trial, Ri
 bool court_state_is_usual(Court *court, Worker *worker, Trial trial, guint64 state, bool *is_usual,
                           GError **error);
 
-/* No trial may be under way. */
-void court_forget_controls(Court *court);
-
-/* Runs the tests several times without a mutant; the whole suite if they are NULL, or fail apart
- * from it. Workers that call this at once share the work. */
+/* Runs the tests once more without a mutant; the whole suite if they are NULL, or fail apart from
+ * it. */
 bool court_recheck(Court *court, Worker *worker, Runner *runner, const GArray *tests,
                    GError **error);
 

@@ -7,6 +7,11 @@
 #include "mutate/filters.h"
 #include "sandbox/system.h"
 
+/* How often the killers run again at the end of a round, and for what share of its time. */
+#define FEWEST_RECHECKS 2
+#define MOST_RECHECKS 6
+#define RECHECK_SHARE 0.01
+
 typedef struct {
     Engine *engine;
     const RunnerType *fast;
@@ -24,6 +29,10 @@ static bool start_workers(Engine *engine, const RunnerType *fast, GError **error
 {
     const Project *project = engine->project;
     Start start = {engine, fast};
+    if (fast && fast->uses_switches)
+        engine->switches = switches_new(project->sources, project->mutants);
+    FOR_EACH (Worker, worker, engine->workers)
+        worker->setting.switches = engine->switches;
     g_autoptr(GPtrArray) first = g_ptr_array_new();
     if (config_text(project->config, OPTION_SETUP_COMMAND) ||
         config_text(project->config, OPTION_BUILD_COMMAND))
@@ -127,7 +136,7 @@ Engine *engine_start(const Project *project, const RunnerType *runner, guint job
     if (!engine->sandbox || !check_sources(engine, error) ||
         !start_workers(engine, runner->place ? runner : NULL, error))
         return NULL;
-    Suite *suite = baseline_run(project, engine->workers, error);
+    Suite *suite = baseline_run(project, engine->workers, engine->switches, error);
     if (!suite)
         return NULL;
     engine->bench = (Bench){suite, court_new(suite), ranking_new(suite),
@@ -144,6 +153,7 @@ Engine *engine_start(const Project *project, const RunnerType *runner, guint job
 void engine_free(Engine *engine)
 {
     g_ptr_array_unref(engine->workers);
+    g_clear_pointer(&engine->switches, switches_free);
     g_clear_pointer(&engine->sandbox, sandbox_free);
     g_clear_pointer(&engine->bench.ranking, ranking_free);
     g_clear_pointer(&engine->bench.court, court_free);
@@ -155,7 +165,7 @@ typedef struct {
     Engine *engine;
     const GPtrArray *mutants;
     const Test **killers; /* by mutant */
-    double deadline;
+    double start, deadline;
     atomic_uint next;
     atomic_bool has_failed, is_timed;
 } Round;
@@ -231,8 +241,16 @@ static bool recheck_killers(const Round *round, GError **error)
             has_fast_runner)
             g_array_append_val(indexes, test->index);
     }
-    court_forget_controls(evidence.court);
-    return workers_do(engine->workers, recheck_evidence, &evidence, engine->project->events, error);
+    double start = seconds_now();
+    double deadline = start + RECHECK_SHARE * (start - round->start);
+    for (guint runs = 0;
+         runs < FEWEST_RECHECKS || (runs < MOST_RECHECKS && seconds_now() < deadline);
+         runs += engine->workers->len) {
+        if (!workers_do(engine->workers, recheck_evidence, &evidence, engine->project->events,
+                        error))
+            return false;
+    }
+    return true;
 }
 
 /* Takes back the kills of tests that have turned out to fail without a mutant. */
@@ -257,7 +275,7 @@ bool engine_judge(Engine *engine, const GPtrArray *mutants, double deadline, GEr
 {
     Events *events = engine->project->events;
     g_autofree const Test **killers = g_new0(const Test *, mutants->len + 1);
-    Round round = {engine, mutants, killers, deadline, 0, false, false};
+    Round round = {engine, mutants, killers, seconds_now(), deadline, 0, false, false};
     events_send(events,
                 (Event){.kind = EVENT_PLAN, .total = tally_mutants(mutants).of[STATUS_PENDING]});
     bool succeeded;

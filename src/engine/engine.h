@@ -6,6 +6,7 @@
 typedef struct {
     const Project *project;
     Sandbox *sandbox;
+    Switches *switches; /* NULL unless the runner uses them */
     GPtrArray *workers;
     Bench bench;
 } Engine;

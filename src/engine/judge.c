@@ -71,6 +71,18 @@ static GArray *tests_up_to(const GArray *tests, const Test *killer)
     return g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(guint)), tests->data, count);
 }
 
+/* Those of `tests` whose doings `killer` can have seen. */
+static GArray *tests_beside(const Suite *suite, const GArray *tests, const Test *killer)
+{
+    GArray *beside = g_array_new(FALSE, FALSE, sizeof(guint));
+    for (guint i = 0; i < tests->len; i++) {
+        const Test *test = suite->tests->pdata[g_array_index(tests, guint, i)];
+        if (test->group == killer->group || !killer->group)
+            g_array_append_val(beside, test->index);
+    }
+    return beside;
+}
+
 /* Where the killer also fails on its own, one control serves all the mutants that it kills. */
 static bool narrow_to_killer(Case *c, Trial trial, const Test *killer, double failed_after,
                              GArray *evidence)
@@ -119,10 +131,13 @@ static bool confirm(Case *c, Runner *runner, Trial trial, const Outcome *outcome
         return true;
     }
     bool has_failed = outcome->result == RESULT_FAILED;
-    g_autoptr(GArray) evidence = trial.tests ? tests_up_to(trial.tests, killer) : NULL;
+    bool has_groups = g_hash_table_size(c->bench->suite->groups) > 0;
+    g_autoptr(GArray) evidence = !trial.tests ? NULL
+                                 : has_groups ? tests_beside(c->bench->suite, trial.tests, killer)
+                                              : tests_up_to(trial.tests, killer);
     trial.tests = evidence;
     trial.wants_state = false;
-    if (has_failed && evidence && evidence->len > 1 &&
+    if (has_failed && evidence && evidence->len > 1 && !has_groups &&
         !narrow_to_killer(c, trial, killer, outcome->used.seconds, evidence))
         return false;
 
@@ -181,9 +196,12 @@ static GStrv left_out_under(const Case *c, const Runner *runner)
     return suite_left_out(c->bench->suite, more);
 }
 
-static bool try_whole_suite(Case *c, Runner *runner, Finding *finding)
+/* `groups` is NULL for the whole suite. */
+static bool try_whole(Case *c, Runner *runner, const GArray *groups, Finding *finding)
 {
     Trial trial = c->trial;
+    trial.tests = groups;
+    trial.with_company = groups != NULL;
     g_auto(GStrv) left_out = left_out_under(c, runner);
     g_auto(Outcome) outcome = {0};
     trial.left_out = left_out;
@@ -345,6 +363,45 @@ static bool try_likely_tests(Case *c, const Placement *placement, Finding *findi
     return true;
 }
 
+/* Each trial of such a runner loads anew, so a few tests are tried first only where a group's tests
+ * take longer than its loading. A mutant survives only once the whole groups have passed. */
+static bool try_reaching_groups(Case *c, Reach reach, Finding *finding)
+{
+    const Suite *suite = c->bench->suite;
+    g_autoptr(GArray) ranked = g_array_copy(reach.tests);
+    g_autoptr(GArray) chosen = g_array_new(FALSE, FALSE, sizeof(guint));
+    ranking_sort(c->bench->ranking, c->trial.mutant, ranked);
+    select_tests(c, ranked, chosen, chosen);
+    g_autoptr(GArray) company = suite_company_of(suite, ranked);
+    const Test *first = chosen->len ? suite->tests->pdata[g_array_index(chosen, guint, 0)] : NULL;
+    double whole = first ? suite_seconds_of(suite, first->group->tests) : 0;
+    *finding = FINDING_CLEAN;
+    if (first && whole - first->seconds > first->group->load_seconds) {
+        g_autoptr(GArray) alone = only(first);
+        g_autoptr(GArray) near = tests_beside(suite, chosen, first);
+        g_array_sort(near, compare_indexes);
+        bool is_few = near->len > 1 && 2 * suite_seconds_of(suite, near) < whole;
+        if (!try_tests(c, alone, false, 0, finding) ||
+            (*finding == FINDING_CLEAN && is_few && !try_tests(c, near, false, 0, finding)))
+            return false;
+    }
+    return *finding == FINDING_RULED || *finding == FINDING_RETRY || !company->len ||
+           try_whole(c, c->worker->fast, company, finding);
+}
+
+static bool try_tests_or_suite(Case *c, const Placement *placement, Reach reach, Finding *finding)
+{
+    if (g_hash_table_size(c->bench->suite->groups))
+        return reach.at_load ? try_whole(c, c->worker->fast, NULL, finding)
+                             : try_reaching_groups(c, reach, finding);
+    if (reach.is_unsteady)
+        c->trial.budget = greatest_budget(c->bench->suite, reach.tests);
+    bool was_tried = reach.at_load ? try_likely_tests(c, placement, finding)
+                                   : try_reaching_tests(c, reach, finding);
+    return was_tried &&
+           (*finding != FINDING_UNCLEAR || try_whole(c, c->worker->fast, NULL, finding));
+}
+
 static bool is_reached(Reach reach)
 {
     return reach.tests->len || reach.at_load || reach.is_unsteady;
@@ -365,8 +422,7 @@ static bool try_fast_runner(Case *c, Status *undetected, Finding *finding)
     Runner *runner = c->worker->fast;
     g_auto(Placement) placement = {0};
     c->trial.exact_lines = is_reached(suite_reach(suite, NULL, c->trial.mutant));
-    if (!runner->type->ready(runner, c->error) ||
-        !runner->type->place(runner, &c->trial, &placement, c->error))
+    if (!worker_place(c->worker, &c->trial, &placement, c->error))
         return false;
     if (placement.method == METHOD_NONE || placement.method == METHOD_INVALID) {
         *finding = placement.method == METHOD_NONE ? FINDING_UNCLEAR
@@ -378,11 +434,7 @@ static bool try_fast_runner(Case *c, Status *undetected, Finding *finding)
     c->ruling->reach = reach.at_load ? suite->all : reach.tests;
     c->trial.is_fresh = placement.method == METHOD_LOAD || reach.at_load;
     *undetected = is_reached(own) ? STATUS_SURVIVED : STATUS_UNCOVERED;
-    if (reach.is_unsteady)
-        c->trial.budget = greatest_budget(suite, reach.tests);
-    bool was_tried = reach.at_load ? try_likely_tests(c, &placement, finding)
-                                   : try_reaching_tests(c, reach, finding);
-    if (!was_tried || (*finding == FINDING_UNCLEAR && !try_whole_suite(c, runner, finding)))
+    if (!try_tests_or_suite(c, &placement, reach, finding))
         return false;
     if (*finding == FINDING_CLEAN && has_reference_tests(suite))
         *finding = FINDING_UNCLEAR;
@@ -396,7 +448,7 @@ static bool hear(Case *c, Finding *finding)
     *finding = FINDING_UNCLEAR;
     if (runner && !try_fast_runner(c, &undetected, finding))
         return false;
-    if (*finding == FINDING_UNCLEAR && !try_whole_suite(c, runner = c->worker->reference, finding))
+    if (*finding == FINDING_UNCLEAR && !try_whole(c, runner = c->worker->reference, NULL, finding))
         return false;
     if (*finding == FINDING_UNCLEAR)
         *finding = rule(c, runner, STATUS_FLAKY, "the tests also fail without it");

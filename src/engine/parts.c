@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "config/node.h"
 #include "config/toolchain.h"
 #include "engine/scope.h"
 #include "source/glob.h"
@@ -206,6 +207,11 @@ bool part_detect(Project *part, GError **error)
         part->python = python_find(config, config->root, part->entries, error);
     if ((has_python || pytest) && !part->python)
         return false;
+    if (!has_python &&
+        (part_has_language(part, "javascript") || part_has_language(part, "typescript"))) {
+        g_clear_pointer(&part->hindrance, g_free);
+        return node_choose_runner(config, &part->hindrance, error);
+    }
     if (!has_python)
         return config_set_text(config, "runner", "command", ORIGIN_DETECTED, error);
     return python_detect_tests(config, part->python, part->entries, error);
@@ -248,4 +254,7 @@ void part_describe(const Project *part)
                                json_text_at(part->python->facts, "version"), part->python->found_in,
                                part->python->executable);
     events_say(part->events, EVENT_NOTE, "Tests: %s", tests->str);
+    if (part->hindrance)
+        events_say(part->events, EVENT_NOTE, "Slow: %s, so it runs for each mutant",
+                   part->hindrance);
 }

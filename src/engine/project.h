@@ -19,7 +19,8 @@ struct Project {
     bool is_narrowed;     /* the user has named paths, or asked for a sample */
     /* Only in a part: */
     GPtrArray *languages;
-    Python *python; /* after part_detect(), if it has Python sources */
+    Python *python;  /* after part_detect(), if it has Python sources */
+    char *hindrance; /* after part_detect(): what rules out a fast runner, or NULL */
     bool has_tests;
     const char *example; /* one of its files; NULL if it is left with none */
     guint population;    /* how many mutants its own stand for, as a fair sample; else 0 */

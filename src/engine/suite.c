@@ -6,6 +6,7 @@
 
 typedef struct {
     GArray *tests;
+    GSList *groups; /* that run it outside their tests */
     bool at_load;
     guint64 imbalance; /* 0 if the same tests run it in both orders */
 } Site;
@@ -13,7 +14,14 @@ typedef struct {
 static void site_free(gpointer site)
 {
     g_array_unref(((Site *)site)->tests);
+    g_slist_free(((Site *)site)->groups);
     g_free(site);
+}
+
+static void group_free(gpointer group)
+{
+    g_array_unref(((Group *)group)->tests);
+    g_free(group);
 }
 
 static guint hash_indexes(gconstpointer data)
@@ -38,6 +46,7 @@ Suite *suite_new(void)
     suite->tests = g_ptr_array_new_with_free_func(g_free);
     suite->all = g_array_new(FALSE, FALSE, sizeof(guint));
     suite->tests_by_key = g_hash_table_new(NULL, NULL);
+    suite->groups = g_hash_table_new_full(NULL, NULL, NULL, group_free);
     suite->sites = g_hash_table_new_full(NULL, NULL, NULL, site_free);
     suite->shared_reaches =
         g_hash_table_new_full(hash_indexes, are_same_indexes, (GDestroyNotify)g_array_unref, NULL);
@@ -51,6 +60,7 @@ void suite_free(Suite *suite)
     g_ptr_array_unref(suite->tests);
     g_array_unref(suite->all);
     g_hash_table_unref(suite->tests_by_key);
+    g_hash_table_unref(suite->groups);
     g_hash_table_unref(suite->sites);
     g_hash_table_unref(suite->shared_reaches);
     g_array_unref(suite->plan.tests);
@@ -65,10 +75,25 @@ Test *suite_find(Suite *suite, const char *key)
     return test ? test : &suite->unnamed;
 }
 
+/* NULL for a record of no group. */
+static Group *group_of(Suite *suite, const Record *record)
+{
+    Group *group = g_hash_table_lookup(suite->groups, record->group);
+    if (!group && record->group) {
+        group = g_new(Group, 1);
+        *group = (Group){g_array_new(FALSE, FALSE, sizeof(guint)), G_MAXDOUBLE};
+        g_hash_table_insert(suite->groups, (gpointer)record->group, group);
+    }
+    return group;
+}
+
 void suite_add_tests(Suite *suite, const Outcome *survey)
 {
     for (guint i = 0; survey->records && i < survey->records->len; i++) {
         const Record *record = survey->records->pdata[i];
+        Group *group = group_of(suite, record);
+        if (group && !record->key)
+            group->load_seconds = MIN(group->load_seconds, record->seconds);
         if (!record->key || g_hash_table_contains(suite->tests_by_key, record->key))
             continue;
         Test *test = g_new0(Test, 1);
@@ -76,6 +101,9 @@ void suite_add_tests(Suite *suite, const Outcome *survey)
         test->name = record->name;
         test->index = suite->tests->len;
         test->seconds = record->seconds;
+        test->group = group;
+        if (group)
+            g_array_append_val(group->tests, test->index);
         g_ptr_array_add(suite->tests, test);
         g_array_append_val(suite->all, test->index);
         g_hash_table_insert(suite->tests_by_key, (gpointer)test->key, test);
@@ -100,7 +128,7 @@ static void learn_traits(Test *test, const Record *record)
     test->is_exclusive |= record->shares;
 }
 
-static void learn_site(Suite *suite, gsize number, const Test *test, bool is_forward)
+static void learn_site(Suite *suite, gsize number, const Test *test, Group *group, bool is_forward)
 {
     Site *site = g_hash_table_lookup(suite->sites, GSIZE_TO_POINTER(number));
     if (!site) {
@@ -109,7 +137,9 @@ static void learn_site(Suite *suite, gsize number, const Test *test, bool is_for
         g_hash_table_insert(suite->sites, GSIZE_TO_POINTER(number), site);
     }
     if (!test->key) {
-        site->at_load = true;
+        site->at_load |= !group;
+        if (group && is_forward)
+            site->groups = g_slist_prepend(site->groups, group);
         return;
     }
     /* What a test with random inputs runs differs from run to run, whatever the order. */
@@ -134,7 +164,7 @@ static void learn_sites(Suite *suite, const Outcome *survey, bool is_forward)
         const gsize *sites = (const gsize *)record->sites->data;
         for (guint j = 0; j < record->sites->len && !test->left_out; j++) {
             if (j == 0 || sites[j] != sites[j - 1])
-                learn_site(suite, sites[j], test, is_forward);
+                learn_site(suite, sites[j], test, group_of(suite, record), is_forward);
         }
     }
 }
@@ -173,6 +203,18 @@ double suite_seconds_of(const Suite *suite, const GArray *tests)
     return seconds;
 }
 
+GArray *suite_company_of(const Suite *suite, const GArray *tests)
+{
+    GArray *company = g_array_new(FALSE, FALSE, sizeof(guint));
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < tests->len; i++) {
+        const Group *group = ((Test *)suite->tests->pdata[g_array_index(tests, guint, i)])->group;
+        if (g_hash_table_add(seen, (gpointer)group))
+            g_array_append_vals(company, group->tests->data, group->tests->len);
+    }
+    return company;
+}
+
 GStrv suite_left_out(const Suite *suite, GHashTable *more)
 {
     g_autoptr(GStrvBuilder) keys = g_strv_builder_new();
@@ -183,6 +225,12 @@ GStrv suite_left_out(const Suite *suite, GHashTable *more)
     return g_strv_builder_end(keys);
 }
 
+static void mark_reached(const GArray *tests, bool *is_reached)
+{
+    for (guint i = 0; i < tests->len; i++)
+        is_reached[g_array_index(tests, guint, i)] = true;
+}
+
 static void add_site(const Suite *suite, gsize number, Reach *reach, bool *is_reached)
 {
     const Site *site = g_hash_table_lookup(suite->sites, GSIZE_TO_POINTER(number));
@@ -190,8 +238,9 @@ static void add_site(const Suite *suite, gsize number, Reach *reach, bool *is_re
         return;
     reach->at_load |= site->at_load;
     reach->is_unsteady |= site->imbalance != 0;
-    for (guint i = 0; i < site->tests->len; i++)
-        is_reached[g_array_index(site->tests, guint, i)] = true;
+    mark_reached(site->tests, is_reached);
+    for (const GSList *each = site->groups; each; each = each->next)
+        mark_reached(((const Group *)each->data)->tests, is_reached);
 }
 
 Reach suite_reach(Suite *suite, const GArray *sites, const Mutant *mutant)

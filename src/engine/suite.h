@@ -8,8 +8,15 @@
 #define LEFT_OUT_FLAKY "flaky"
 #define LEFT_OUT_BRITTLE "fails on a harmless edit"
 
+/* Tests that share a process, and that no others share. */
+typedef struct {
+    GArray *tests; /* their indexes, in order */
+    double load_seconds;
+} Group;
+
 typedef struct {
     const char *key, *name; /* interned */
+    const Group *group;     /* NULL if the runner knows none */
     guint index;
     double seconds;
     Effort effort;
@@ -27,6 +34,7 @@ typedef struct {
     GPtrArray *tests; /* in their own order */
     GArray *all;      /* their indexes */
     GHashTable *tests_by_key;
+    GHashTable *groups; /* by interned name */
     /* Stands for loading, and for a command whose tests have no names. */
     Test unnamed;
     GHashTable *sites;
@@ -51,6 +59,9 @@ void suite_learn(Suite *suite, const Outcome *forward, const Outcome *backward);
 
 /* What the tests with these indexes took in the baseline. */
 double suite_seconds_of(const Suite *suite, const GArray *tests);
+
+/* The whole groups of these tests, in the order of the first of each. A new array. */
+GArray *suite_company_of(const Suite *suite, const GArray *tests);
 
 /* The keys of the tests that are left out, and of those in the set `more`, if given. */
 GStrv suite_left_out(const Suite *suite, GHashTable *more);

@@ -16,6 +16,7 @@ void worker_drop_fast_runner(Worker *worker)
     if (worker->fast)
         worker->fast->type->free(worker->fast);
     worker->fast = NULL;
+    worker->setting.switches = NULL;
 }
 
 void worker_free(Worker *worker)
@@ -52,8 +53,8 @@ bool worker_start(Worker *worker, const Project *project, const Sandbox *sandbox
     worker->setting.workspace = workspace_new(sandbox, worker->number, error);
     if (!worker->setting.workspace || !set_up(worker, project, error))
         return false;
-    worker->reference = command_runner.new(&worker->setting);
-    worker->fast = fast ? fast->new (&worker->setting) : NULL;
+    worker->reference = command_runner.new(&command_runner, &worker->setting);
+    worker->fast = fast ? fast->new (fast, &worker->setting) : NULL;
     return command_runner.ready(worker->reference, error);
 }
 
@@ -63,16 +64,58 @@ static bool edit(Workspace *workspace, const Source *source, GBytes *taken, GErr
     return workspace_edit(workspace, source, bytes, error);
 }
 
+/* Shown with G_MESSAGES_DEBUG=sabot. bench/where_time_goes.py adds these lines up. */
+static void log_trial(const Runner *runner, const Trial *trial, const Outcome *outcome,
+                      double seconds)
+{
+    const char *results[] = {"passed", "failed", "cut", "invalid", "lost"};
+    if (g_log_writer_default_would_drop(G_LOG_LEVEL_DEBUG, G_LOG_DOMAIN))
+        return;
+    g_autofree char *tests =
+        trial->tests ? g_strdup_printf("%u", trial->tests->len) : g_strdup("all");
+    g_autofree char *place = trial->mutant ? mutant_location(trial->mutant) : g_strdup("control");
+    g_debug("trial runner=%s load=%s tests=%s result=%s reason=%s seconds=%.4f testing=%.4f "
+            "id=%.*s %s",
+            runner->type->name,
+            trial->is_survey  ? "survey"
+            : trial->is_fresh ? "fresh"
+            : trial->reuse    ? "reused"
+                              : "kept",
+            tests, results[outcome->result], outcome->result == RESULT_CUT ? outcome->reason : "-",
+            seconds,
+            outcome->testing_seconds > 0 && !trial->is_survey ? outcome->testing_seconds
+                                                              : outcome->used.seconds,
+            SHORT_ID_LENGTH, trial->mutant ? trial->mutant->id : "-", place);
+    g_autofree char *output = !trial->mutant && outcome->result != RESULT_PASSED
+                                  ? workspace_last_output(runner->setting->workspace)
+                                  : NULL;
+    if (output)
+        g_debug("output:\n%s", output);
+}
+
 static bool run_and_restore(Worker *worker, Runner *runner, const Trial *trial, Outcome *outcome,
                             GError **error)
 {
     guint changes;
+    double start = seconds_now();
     outcome_clear(outcome);
     if (!runner->type->run(runner, trial, outcome, error) ||
         !workspace_restore(worker->setting.workspace, &changes, error))
         return false;
+    log_trial(runner, trial, outcome, seconds_now() - start);
     outcome->state += (guint64)changes << 32;
     return true;
+}
+
+bool worker_place(Worker *worker, const Trial *trial, Placement *placement, GError **error)
+{
+    Runner *runner = worker->fast;
+    if (!runner->type->ready(runner, error))
+        return false;
+    double start = seconds_now();
+    bool placed = runner->type->place(runner, trial, placement, error);
+    g_debug("placed seconds=%.4f", seconds_now() - start);
+    return placed;
 }
 
 bool worker_run(Worker *worker, Runner *runner, const Trial *trial, Outcome *outcome,

@@ -21,6 +21,9 @@ bool worker_start(Worker *worker, const Project *project, const Sandbox *sandbox
 
 void worker_drop_fast_runner(Worker *worker);
 
+/* Asks the fast runner. */
+bool worker_place(Worker *worker, const Trial *trial, Placement *placement, GError **error);
+
 /* Makes the mutant's edits, runs the trial, and puts the workspace back in order. */
 bool worker_run(Worker *worker, Runner *runner, const Trial *trial, Outcome *outcome,
                 GError **error);

@@ -66,7 +66,7 @@ bool agent_place(Zygote *zygote, const Trial *trial, Placement *placement, GErro
     return true;
 }
 
-static json_t *pack_trial(const Trial *trial)
+static json_t *pack_trial(const Setting *setting, const Trial *trial)
 {
     const char *reuses[] = {[REUSE_IF_CLEAN] = "if_clean", [REUSE_AS_IT_IS] = "as_it_is"};
     json_t *request =
@@ -74,11 +74,16 @@ static json_t *pack_trial(const Trial *trial)
                   trial->is_reversed, "state", trial->wants_state, "reuse", reuses[trial->reuse]);
     if (trial->budget.steps)
         json_object_set_new(request, "budget", pack_effort(trial->budget));
-    if (trial->mutant)
+    if (trial->mutant && setting->switches)
+        json_object_set_new(request, "switch",
+                            json_integer(switches_number_of(setting->switches, trial->mutant)));
+    else if (trial->mutant)
         json_object_set_new(request, "mutant", pack_mutant(trial));
+    if (trial->with_company)
+        json_object_set_new(request, "with_company", json_true());
     if (trial->tests)
         json_object_set_new(request, "tests", json_from_numbers(trial->tests));
-    else
+    if (!trial->tests || trial->with_company)
         json_object_set_new(request, "left_out", json_from_strings(trial->left_out));
     return request;
 }
@@ -110,7 +115,8 @@ static void on_record(Course *course, const json_t *message)
     watch_take(course->reads, read);
     if (message) {
         Record *record = outcome_add_record(course->outcome, message);
-        record->seconds = seconds_now() - course->last_record;
+        if (!record->group)
+            record->seconds = seconds_now() - course->last_record;
         for (guint i = 0; i < read->len; i++) {
             const Source *source =
                 course->zygote->setting->sources->pdata[g_array_index(read, guint, i)];
@@ -225,7 +231,9 @@ bool agent_run(Zygote *zygote, const Trial *trial, Outcome *outcome, GError **er
         return false;
     if (zygote->lingering) {
         bool is_dismissed = trial->reuse == REUSE_NEVER;
-        if (!follow(zygote, is_dismissed ? json_pack("{ss}", "op", "leave") : pack_trial(trial),
+        if (!follow(zygote,
+                    is_dismissed ? json_pack("{ss}", "op", "leave")
+                                 : pack_trial(zygote->setting, trial),
                     trial, outcome, error))
             return false;
         /* A child that is no longer clean leaves without a result. */
@@ -235,5 +243,5 @@ bool agent_run(Zygote *zygote, const Trial *trial, Outcome *outcome, GError **er
     }
     outcome->result = RESULT_LOST;
     return zygote->is_lost || trial->reuse == REUSE_AS_IT_IS ||
-           follow(zygote, pack_trial(trial), trial, outcome, error);
+           follow(zygote, pack_trial(zygote->setting, trial), trial, outcome, error);
 }

@@ -2,6 +2,7 @@
 #include "runner/runner.h"
 
 #include "base/files.h"
+#include "config/node.h"
 #include "mutate/language.h"
 #include "runner/channel.h"
 #include "runner/python_env.h"
@@ -15,6 +16,7 @@ typedef struct {
     const Config *config;
     Workspace *workspace;
     PytestCommand *pytest; /* NULL for any other test command */
+    char *script;          /* a Node project's test command, written out; or NULL */
     bool is_built;
     Usage build_used;
     GPtrArray *stale; /* of Source: mutated when they were last built */
@@ -22,14 +24,16 @@ typedef struct {
     Channel to_compiler;
 } Command;
 
-static Runner *command_new(const Setting *setting)
+static Runner *command_new(const RunnerType *type, const Setting *setting)
 {
     Command *command = g_new0(Command, 1);
-    command->base = (Runner){&command_runner, setting, NULL};
+    command->base = (Runner){type, setting, NULL};
     command->workspace = setting->workspace;
     command->config = setting->workspace->sandbox->config;
     if (setting->python)
         command->pytest = pytest_command_parse(config_text(command->config, OPTION_TEST_COMMAND));
+    g_autoptr(GPtrArray) steps = runner_node_steps(command->workspace);
+    command->script = steps ? node_steps_join(steps) : NULL;
     command->stale = g_ptr_array_new();
     return &command->base;
 }
@@ -40,6 +44,7 @@ static void command_free(Runner *runner)
     process_finish(&command->compiler);
     channel_close(&command->to_compiler);
     g_clear_pointer(&command->pytest, pytest_command_free);
+    g_free(command->script);
     g_ptr_array_unref(command->stale);
     g_free(command);
 }
@@ -206,7 +211,9 @@ static bool test(Command *command, const Trial *trial, Outcome *outcome, GError 
     g_auto(GStrv) env =
         is_python ? env_with_plugin(command, trial, report, error) : g_strdupv(workspace->env);
     g_auto(GStrv) argv = command->pytest ? pytest_argv(command)
-                                         : workspace_shell_command(workspace, OPTION_TEST_COMMAND);
+                         : command->script
+                             ? g_strdupv((char *[]){"/bin/sh", "-c", command->script, NULL})
+                             : workspace_shell_command(workspace, OPTION_TEST_COMMAND);
     g_auto(Meter) meter = meter_start(trial->limits);
     int status;
     if (!env || !workspace_run(workspace, argv, env, &meter, &status, error))
@@ -264,5 +271,5 @@ static bool command_run(Runner *runner, const Trial *trial, Outcome *outcome, GE
            tell_invalid(command, trial->mutant, outcome, error);
 }
 
-const RunnerType command_runner = {"command", command_new, command_ready,
-                                   NULL,      command_run, command_free};
+const RunnerType command_runner = {"command",   command_new,  command_ready, NULL,
+                                   command_run, command_free, false};

@@ -12,10 +12,10 @@ typedef struct {
     bool has_plan, has_loaded, is_unusable;
 } Pytest;
 
-static Runner *pytest_new(const Setting *setting)
+static Runner *pytest_new(const RunnerType *type, const Setting *setting)
 {
     Pytest *pytest = g_new0(Pytest, 1);
-    pytest->base = (Runner){&pytest_runner, setting, NULL};
+    pytest->base = (Runner){type, setting, NULL};
     return &pytest->base;
 }
 
@@ -157,5 +157,5 @@ static bool pytest_run(Runner *runner, const Trial *trial, Outcome *outcome, GEr
            (agent_run(zygote, trial, outcome, error) && stop_if_lost(pytest, zygote));
 }
 
-const RunnerType pytest_runner = {"pytest",     pytest_new, pytest_ready,
-                                  pytest_place, pytest_run, pytest_free};
+const RunnerType pytest_runner = {"pytest",   pytest_new,  pytest_ready, pytest_place,
+                                  pytest_run, pytest_free, false};

@@ -1,16 +1,26 @@
 #include "runner/runner.h"
 
+#include "config/node.h"
+
 #define MEMORY_FACTOR 4
 #define LEAST_WRITTEN_LIMIT (256 * MEBIBYTE)
 
 const RunnerType *runner_named(const char *name)
 {
-    const RunnerType *types[] = {&pytest_runner, &command_runner};
+    const RunnerType *types[] = {&pytest_runner, &vitest_runner, &jest_runner,
+                                 &mocha_runner,  &node_runner,   &command_runner};
     for (size_t i = 0; i < G_N_ELEMENTS(types); i++) {
         if (same(types[i]->name, name))
             return types[i];
     }
     return NULL;
+}
+
+GPtrArray *runner_node_steps(const Workspace *workspace)
+{
+    g_autofree char *command = workspace_translate(
+        workspace, config_text(workspace->sandbox->config, OPTION_TEST_COMMAND));
+    return node_steps(workspace->current, command);
 }
 
 Usage runner_limits(const Config *config, Usage used)
@@ -38,6 +48,8 @@ Record *outcome_add_record(Outcome *outcome, const json_t *facts)
     *record = (Record){
         .key = g_intern_string(json_text_at(facts, "key")),
         .name = g_intern_string(json_text_at(facts, "name")),
+        .group = g_intern_string(json_text_at(facts, "group")),
+        .seconds = json_number_at(facts, "seconds"),
         .failed = json_flag_at(facts, "failed"),
         .shares = json_flag_at(facts, "shares"),
         .spawns = json_flag_at(facts, "spawns"),

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "config/python.h"
+#include "instrument/switches.h"
 #include "mutate/mutant.h"
 #include "sandbox/workspace.h"
 
@@ -36,6 +37,7 @@ typedef struct {
     const Mutant *mutant; /* NULL for none. Its edits are already in the workspace */
     const GArray *tests;  /* indexes, in the order to run them; NULL for the whole suite */
     GStrv left_out;       /* keys of the tests that the whole suite goes without */
+    bool with_company;    /* `tests` are whole groups, less `left_out`, and so is what runs */
     bool is_fresh;        /* the mutant must be there from the start of loading */
     bool exact_lines;     /* some test reads the mutant's file */
     bool wants_state;
@@ -50,9 +52,11 @@ typedef struct {
  * the numbers that stand for the reading of a source file. */
 #define SITE_OF_READING(source) (((gsize)1 << 62) | (source)->number)
 
-/* What a survey saw of one test; with no key, of what runs before and after the tests. */
+/* What a survey saw of one test; with no key, of what runs around the tests, or those of a group.
+ */
 typedef struct {
     const char *key, *name; /* interned. The key is unique, and the same in each run */
+    const char *group; /* interned, or NULL. No test can tell what those of another have done */
     bool failed;
     bool shares;    /* it uses a file, port or server that other workers can reach */
     bool spawns;    /* it starts a process, which may do so unseen */
@@ -113,22 +117,24 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Placement, placement_clear)
 typedef struct {
     Workspace *workspace;
     const GPtrArray *sources;
-    const char *python; /* the workspace's interpreter; NULL without Python sources */
-    const Plan *plan;   /* NULL until the baseline is known */
+    const char *python;       /* the workspace's interpreter; NULL without Python sources */
+    const Switches *switches; /* for a runner that uses them */
+    const Plan *plan;         /* NULL until the baseline is known */
 } Setting;
 
 typedef struct Runner Runner;
 
 /* The operations fail only where the run cannot go on. */
-typedef struct {
+typedef struct RunnerType {
     const char *name;
-    Runner *(*new)(const Setting *setting);
+    Runner *(*new)(const struct RunnerType *type, const Setting *setting);
     /* Called before the next two, while the workspace is unedited. */
     bool (*ready)(Runner *runner, GError **error);
     /* Only for runners that can choose tests. Uses the trial's mutant and `exact_lines`. */
     bool (*place)(Runner *runner, const Trial *trial, Placement *placement, GError **error);
     bool (*run)(Runner *runner, const Trial *trial, Outcome *outcome, GError **error);
     void (*free)(Runner *runner);
+    bool uses_switches;
 } RunnerType;
 
 struct Runner {
@@ -137,9 +143,13 @@ struct Runner {
     const char *handicap; /* interned: why it is slower than it could be, or of no use */
 };
 
-extern const RunnerType command_runner, pytest_runner;
+extern const RunnerType command_runner, pytest_runner, vitest_runner, jest_runner, mocha_runner,
+    node_runner;
 
 const RunnerType *runner_named(const char *name);
+
+/* See node_steps(). */
+GPtrArray *runner_node_steps(const Workspace *workspace);
 
 /* The limits for work that took `used` without a mutant. */
 Usage runner_limits(const Config *config, Usage used);

@@ -1,0 +1,154 @@
+// jest runs as far as its test runner, which then takes each job in a new environment of jest's own.
+const { createRequire } = require("node:module");
+const { dirname, join } = require("node:path");
+
+const { setup } = require("../host/launch");
+const probe = require("../host/probe");
+const { Obstacle, unitOf, within } = require("../host/project");
+const { serve } = require("../host/serve");
+const { shareCompiledCode } = require("./jest-caches");
+const { prepareRuntime } = require("./jest-runtime");
+
+/** @import { Channel } from "../channel" */
+/** @import { Job } from "../host/job" */
+/** @import { TestReport, TypeCheck } from "../types" */
+
+const RETRY_TIMES = Symbol.for("RETRY_TIMES");
+
+/** Follows the events of jest-circus in one file. */
+class Circus {
+  /** @type {Map<object, [number, string]>} */
+  #places = new Map();
+  /** @type {Map<object, TestReport>} */
+  #reports = new Map();
+  /** @type {Set<object>} */
+  #failed = new Set();
+
+  /** @param {Job} job @param {string} unit */
+  constructor(job, unit) {
+    this.job = job;
+    this.unit = unit;
+  }
+
+  /** Whether any test in it is wanted. @param {any} task @param {string[]} titles @returns {boolean} */
+  #choose(task, titles) {
+    const number = this.#places.size;
+    if (!task.children) this.#places.set(task, [number, titles.join(" > ")]);
+    const isWanted = task.children
+      ? task.children.filter((/** @type {any} */ child) =>
+          this.#choose(child, [...titles, child.name]),
+        ).length > 0
+      : this.job.wants(this.unit, number);
+    if (!isWanted && task.parent) task.mode = "skip";
+    if (this.job.order.isReversed) task.children?.reverse();
+    return isWanted;
+  }
+
+  /** @param {any} test @param {any} global */
+  #end(test, global) {
+    this.job.end();
+    this.#failed[test.errors.length ? "add" : "delete"](test);
+    if (!test.errors.length || global[RETRY_TIMES] || this.job.order.isSurvey) return;
+    for (const other of this.#places.keys())
+      if (!this.#reports.has(other)) Object.assign(other, { mode: "skip" });
+  }
+
+  /** @param {any} event @param {any} state @param {any} global */
+  handle({ name, test }, state, global) {
+    const place = this.#places.get(test);
+    if (name === "run_start") this.#choose(state.rootDescribeBlock, []);
+    else if (name === "test_start" && place && test.mode !== "skip" && test.mode !== "todo")
+      this.#reports.set(test, this.job.begin(this.unit, ...place));
+    else if (name === "test_done") this.#end(test, global);
+  }
+
+  /** @param {unknown} cause of the file's failure */
+  fail(cause) {
+    for (const test of this.#failed) this.job.fail(this.#reports.get(test), cause);
+    if (!this.job.hasFailed) this.job.fail(undefined, cause);
+  }
+}
+
+/** ts-jest would check the types of the switches. @param {any} config @param {TypeCheck[]} typeChecks */
+function adapt(config, typeChecks) {
+  const transform = config.transform.map((/** @type {any[]} */ [pattern, path, options]) => {
+    if (!path.includes("/ts-jest/")) return [pattern, path, options];
+    const own = { ...config.globals["ts-jest"], ...options };
+    const { isolatedModules, diagnostics, tsconfig } = own;
+    const named =
+      typeof tsconfig === "string" ? tsconfig.replace("<rootDir>", config.rootDir) : undefined;
+    if (!isolatedModules && diagnostics !== false && !diagnostics?.warnOnly)
+      typeChecks.push({
+        folder: config.rootDir,
+        config: named,
+        is_lazy: true,
+        unless_isolated: true,
+      });
+    return [pattern, path, { ...own, diagnostics: false }];
+  });
+  return { ...config, transform, runtime: join(__dirname, "jest-runtime.js") };
+}
+
+/** @param {any[]} tests @param {TypeCheck[]} typeChecks @returns {Map<string, any>} by unit */
+function adopt(tests, typeChecks) {
+  const contexts = [...new Set(tests.map(({ context }) => context))];
+  if (contexts.some(({ config }) => !config.testRunner.includes("/jest-circus/") || config.runtime))
+    throw new Obstacle("has a test runner or a runtime of its own");
+  const adapted = contexts.map((each) => ({ ...each, config: adapt(each.config, typeChecks) }));
+  /** @type {[string, any][]} */
+  const units = tests.map((test) => {
+    const context = adapted[contexts.indexOf(test.context)];
+    const project =
+      contexts.length > 1 ? ` (${context.config.displayName?.name ?? context.config.id})` : "";
+    return [unitOf(test.path) + project, { ...test, context }];
+  });
+  return new Map(units.sort(([a], [b]) => (a < b ? -1 : 1)));
+}
+
+/** @param {Channel} channel @param {string[]} words */
+async function start(channel, words) {
+  const inJest = within("jest", 29, 30);
+  const inCore = createRequire(inJest.resolve("@jest/core"));
+  const Runner = inCore("jest-runner").default;
+  const { runTests } = Runner.prototype;
+  const [runner, tests, watcher] = await new Promise((resolve, reject) => {
+    Runner.prototype.runTests = function (/** @type {unknown[]} */ ...values) {
+      return new Promise(() => resolve([this, ...values]));
+    };
+    const cache = join(setup.scratch, "jest");
+    const flags = ["--runInBand", `--cacheDirectory=${cache}`];
+    const others = words.filter((word) => !/^(--maxWorkers=|-w=?\d|-i$|--runInBand$)/.test(word));
+    inJest(dirname(inJest.path))
+      .run([...others, ...flags])
+      .then(() => reject(new Obstacle("has a runner of its own")));
+  });
+  /** @type {TypeCheck[]} */
+  const typeChecks = [];
+  const units = adopt(tests, typeChecks);
+  const Runtime = inCore("jest-runtime").default;
+  shareCompiledCode();
+
+  /** @param {Job} job */
+  async function run(job) {
+    const [{ id }] = job.order.units;
+    const circus = new Circus(job, id);
+    prepareRuntime(Runtime, circus);
+    const own = new Runner(runner._globalConfig, runner._context);
+    own.on("test-file-failure", (/** @type {unknown[]} */ [, error]) => circus.fail(error));
+    own.on("test-file-success", (/** @type {any[]} */ [, result]) => {
+      if (result.numFailingTests || result.testExecError) circus.fail(result.failureMessage);
+    });
+    await runTests.call(own, [units.get(id)], watcher, { serial: true });
+  }
+
+  const early = probe.lap(0).sites;
+  channel.send({
+    units: [...units.keys()].map((id) => ({ id })),
+    isolates: true,
+    typeChecks,
+    early,
+  });
+  await serve(channel, { run, endsItsProcess: Boolean(runner._globalConfig.forceExit) });
+}
+
+module.exports = { start };

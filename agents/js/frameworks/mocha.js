@@ -1,0 +1,173 @@
+const { existsSync } = require("node:fs");
+const { createRequire } = require("node:module");
+const { dirname, join, resolve } = require("node:path");
+
+const { Modules } = require("../host/modules");
+const { Obstacle, isDependency, unitOf, within } = require("../host/project");
+const { serve } = require("../host/serve");
+
+/** @import { Channel } from "../channel" */
+/** @import { Job } from "../host/job" */
+/** @import { TestReport } from "../types" */
+
+const TS_NODE = /\/ts-node\/register\/(index|files)\.js$/;
+const HOOKS = ["beforeAll", "beforeEach", "afterEach", "afterAll"];
+
+/** @param {ReturnType<within>} inMocha @param {string} name */
+function internal(inMocha, name) {
+  const path = join(dirname(inMocha.path), "lib", name);
+  return inMocha(existsSync(`${path}.cjs`) ? `${path}.cjs` : `${path}.js`);
+}
+
+/** @param {ReturnType<within>} inMocha @param {string[]} words */
+function readOptions(inMocha, words) {
+  const options = internal(inMocha, "cli/options").loadOptions(words);
+  const { isNodeFlag } = internal(inMocha, "cli/node-flags");
+  const flag = Object.keys(options).find((key) => key === "node-option" || isNodeFlag(key));
+  if (flag) throw new Obstacle(`starts Node with --${flag}`);
+  const camelCased = Object.entries(options).map(([key, value]) => [
+    key.replace(/-(.)/g, (_, letter) => letter.toUpperCase()),
+    value,
+  ]);
+  return { ...Object.fromEntries(camelCased), reporter: class {}, parallel: false };
+}
+
+/** @param {ReturnType<within>} inMocha @param {any} options @returns {string[]} */
+function findFiles(inMocha, options) {
+  const { extension, ignore = [], file = [], recursive, sort } = options;
+  const spec = [...options._, ...(options.spec ?? [])].map(String);
+  const found = internal(
+    inMocha,
+    "cli/collect-files",
+  )({
+    ...{ extension, ignore, file, recursive, sort },
+    spec: spec.length ? [...new Set(spec)] : ["./test"],
+  });
+  return found.files ?? found;
+}
+
+/** @param {any} suite @param {(test: any) => boolean} isWanted @param {boolean} [isReversed] */
+function prune(suite, isWanted, isReversed) {
+  suite.tests = suite.tests.filter(isWanted);
+  for (const inner of suite.suites) prune(inner, isWanted, isReversed);
+  if (isReversed) [suite.tests, suite.suites].forEach((list) => list.reverse());
+}
+
+class MochaHost {
+  /** @param {any} Mocha @param {any} options @param {Modules} modules @param {string[]} required @param {string[]} files */
+  constructor(Mocha, options, modules, required, files) {
+    this.Mocha = Mocha;
+    this.options = options;
+    this.modules = modules;
+    this.required = required;
+    this.paths = new Map(files.map((path) => [unitOf(path), path]));
+    this.endsItsProcess = Boolean(options.exit);
+  }
+
+  /** What `--require` names can bring hooks. */
+  async #configure() {
+    const mocha = new this.Mocha(this.options);
+    /** @type {any[]} */
+    const plugins = [];
+    for (const path of this.required) plugins.push((await this.modules.load(path)) ?? {});
+    for (const { mochaHooks } of plugins)
+      mocha.rootHooks(typeof mochaHooks === "function" ? await mochaHooks() : mochaHooks);
+    mocha.globalSetup(plugins.flatMap((plugin) => plugin.mochaGlobalSetup ?? []));
+    mocha.globalTeardown(plugins.flatMap((plugin) => plugin.mochaGlobalTeardown ?? []));
+    return mocha;
+  }
+
+  /** @param {any} mocha @param {Job} job @returns {Promise<Map<object, [string, number]>>} */
+  async #load(mocha, job) {
+    const { suite } = mocha;
+    const places = new Map();
+    const countHooks = () => HOOKS.flatMap((name) => suite[`_${name}`]).length;
+    /** @param {any} parent @returns {object[]} */
+    const testsIn = (parent) => [...parent.tests, ...parent.suites.flatMap(testsIn)];
+    for (const { id } of job.order.units) {
+      const path = String(this.paths.get(id));
+      const [tests, suites, hooks] = [suite.tests.length, suite.suites.length, countHooks()];
+      suite.emit("pre-require", globalThis, path, mocha);
+      suite.emit("require", await this.modules.load(path), path, mocha);
+      suite.emit("post-require", globalThis, path, mocha);
+      const own = testsIn({ tests: suite.tests.slice(tests), suites: suite.suites.slice(suites) });
+      own.forEach((test, number) => places.set(test, [id, number]));
+      if (!own.length || countHooks() > hooks) job.helpers.push(id);
+    }
+    return places;
+  }
+
+  /** @param {any} mocha @param {Job} job @param {Map<object, [string, number]>} places */
+  #runTests(mocha, job, places) {
+    /** @type {Map<object, TestReport>} */
+    const reports = new Map();
+    /** @param {any} test */
+    const original = (test) => test?.retriedTest?.() ?? test;
+    return new Promise((done) => {
+      const runner = mocha.run(done);
+      runner.on("test", (/** @type {any} */ test) => {
+        const place = places.get(test);
+        if (place && !test.isPending()) reports.set(test, job.begin(...place, test.fullTitle()));
+      });
+      runner.on("suite", () => job.end()).on("suite end", () => job.end());
+      runner.on("fail", (/** @type {any} */ failed, /** @type {unknown} */ error) =>
+        job.fail(
+          reports.get(original(failed.type === "hook" ? failed.ctx?.currentTest : failed)),
+          error,
+        ),
+      );
+    });
+  }
+
+  /** @param {Job} job */
+  async run(job) {
+    try {
+      const mocha = await this.#configure();
+      const places = await this.#load(mocha, job);
+      const { isSurvey, isReversed } = job.order;
+      prune(mocha.suite, (test) => job.wants(...(places.get(test) ?? ["", 0])), isReversed);
+      /** @param {any} suite */
+      const setBail = (suite) => suite.bail(!isSurvey).suites.forEach(setBail);
+      setBail(mocha.suite);
+      if ((await this.#runTests(mocha, job, places)) && !job.hasFailed) job.fail(undefined);
+      mocha.dispose();
+    } catch (error) {
+      job.fail(undefined, error);
+    }
+    job.spendsHost = !this.modules.forget();
+  }
+}
+
+/** @param {Channel} channel @param {string[]} words */
+async function start(channel, words) {
+  const inMocha = within("mocha", 10, 12);
+  const options = readOptions(inMocha, words);
+  const Mocha = internal(inMocha, "mocha");
+  const modules = await Modules.start(/\/node_modules\/mocha\//);
+  const fromProject = createRequire(resolve("package.json"));
+  /** @type {string[]} */
+  const required = [options.require ?? []]
+    .flat()
+    .map((name) =>
+      fromProject.resolve(existsSync(name) || existsSync(`${name}.js`) ? resolve(name) : name),
+    );
+  const checksTypes = required.some((path) => TS_NODE.test(path)) && takeOverTypeCheck(fromProject);
+  for (const path of required.filter(isDependency)) await modules.load(path);
+  modules.commonJs.keepLoaded();
+  const files = findFiles(inMocha, options);
+  const typeChecks = checksTypes
+    ? [{ folder: process.cwd(), config: process.env.TS_NODE_PROJECT, is_lazy: true }]
+    : [];
+  channel.send({ units: files.map((path) => ({ id: unitOf(path) })), isolates: false, typeChecks });
+  await serve(channel, new MochaHost(Mocha, options, modules, required, files));
+}
+
+/** ts-node would check the types of the switches. Returns whether it was to. @param {NodeJS.Require} fromProject */
+function takeOverTypeCheck(fromProject) {
+  const { create, DEFAULTS } = fromProject("ts-node");
+  const { transpileOnly, typeCheck, swc } = create().options;
+  DEFAULTS.transpileOnly = true;
+  return Boolean(typeCheck || !(transpileOnly || swc));
+}
+
+module.exports = { start };

@@ -1,0 +1,76 @@
+// What tests leave running, and the errors that none of them takes.
+const { Server } = require("node:net");
+const { setImmediate: nextTurn, setTimeout: sleep } = require("node:timers/promises");
+
+const { clearTimeout } = globalThis;
+const activeResources = process.getActiveResourcesInfo.bind(process);
+// What a test has closed may take this long to go.
+const CLOSING_MILLISECONDS = 50;
+
+class LooseEnds {
+  /** @type {any[]} */
+  #timers = [];
+  strays = 0;
+  /** A test has listened on a fixed port. */
+  shares = false;
+  #usual = 0;
+  #countsTimers;
+
+  /** @param {boolean} countsTimers false where the framework has timers of its own, and ends its process anyway */
+  constructor(countsTimers) {
+    this.#countsTimers = countsTimers;
+    for (const name of /** @type {const} */ (["setTimeout", "setInterval"])) {
+      /** @type {any} */ (globalThis)[name] = new Proxy(globalThis[name], {
+        apply: (start, self, values) => {
+          const timer = Reflect.apply(start, self, values);
+          this.#timers.push(timer);
+          return timer;
+        },
+      });
+    }
+    process.emit = new Proxy(process.emit, {
+      apply: (emit, self, values) => {
+        const isStray = values[0] === "uncaughtException" || values[0] === "unhandledRejection";
+        if (isStray) this.strays++;
+        return Reflect.apply(emit, self, values) || isStray;
+      },
+    });
+    Server.prototype.listen = new Proxy(Server.prototype.listen, {
+      apply: (listen, self, values) => {
+        this.shares ||= Number(values[0]?.port ?? values[0]) > 0;
+        return Reflect.apply(listen, self, values);
+      },
+    });
+  }
+
+  #countHandles() {
+    return activeResources().filter(
+      (kind) => kind !== "Immediate" && (this.#countsTimers || kind !== "Timeout"),
+    ).length;
+  }
+
+  begin() {
+    this.strays = 0;
+    this.shares = false;
+    this.#usual = this.#countHandles();
+  }
+
+  /** Stops the timers. Handles cannot be closed from here. */
+  async end() {
+    // A rejection is reported only once the current turn is over.
+    await nextTurn();
+    const running = this.#timers.splice(0).filter((timer) => timer.hasRef && !timer._destroyed);
+    const timers = this.#countsTimers ? running.filter((timer) => timer.hasRef()).length : 0;
+    running.forEach((timer) => clearTimeout(timer));
+    for (
+      let waited = 0;
+      this.#countHandles() > this.#usual && waited < CLOSING_MILLISECONDS;
+      waited++
+    )
+      await sleep(1);
+    if (process.exitCode) this.strays++;
+    return { timers, handles: Math.max(this.#countHandles() - this.#usual, 0) };
+  }
+}
+
+module.exports = { LooseEnds };

@@ -1,0 +1,2 @@
+/** @type {(specifier: string, parent: string) => string} */
+export const resolve = (specifier, parent) => import.meta.resolve(specifier, parent);

@@ -1,0 +1,62 @@
+// A host's loop. Each job gets new instances of all modules, in a realm that is put back after it.
+const { Job } = require("./job");
+const { LooseEnds } = require("./loose-ends");
+const probe = require("./probe");
+const { seen } = require("./project");
+const { Realm } = require("./realm");
+
+/** @import { Channel } from "../channel" */
+/** @import { Report } from "../types" */
+
+/**
+ * @typedef {object} Framework
+ * @property {(job: Job) => Promise<void>} run
+ * @property {boolean} endsItsProcess whatever the tests have left running
+ */
+
+const now = performance.now.bind(performance);
+const { resourceUsage } = process;
+// Old instances of modules are not all given back.
+const GROWTH_KIBIBYTES = 250 * 1024;
+
+/** @param {Job} job @returns {Report["result"]} */
+function resultOf(job) {
+  if (probe.isSpent()) return "cut";
+  return job.hasFailed ? "failed" : "passed";
+}
+
+/** @param {Channel} channel @param {Framework} framework @returns {Promise<never>} */
+async function serve(channel, framework) {
+  const looseEnds = new LooseEnds(!framework.endsItsProcess);
+  const realm = new Realm();
+  let largest;
+  for (;;) {
+    const order = channel.receive();
+    const start = now();
+    const job = new Job(order);
+    looseEnds.begin();
+    await framework.run(job);
+    const { timers, handles } = await looseEnds.end();
+    job.end();
+    const seconds = (now() - start) / 1000;
+    const isWhole = realm.restore();
+    const size = resourceUsage().maxRSS;
+    largest ??= size + GROWTH_KIBIBYTES;
+    const { tests, shared, helpers, hasFailedOutsideTests, culprit } = job;
+    const { strays, shares } = looseEnds;
+    /** @type {Report} */
+    const report = {
+      result: resultOf(job),
+      culprit,
+      log: job.log,
+      seconds,
+      strays,
+      leftovers: framework.endsItsProcess ? 0 : timers + handles,
+      isSpent: !isWhole || job.spendsHost || handles > 0 || size > largest,
+      survey: order.isSurvey && { tests, shared, helpers, hasFailedOutsideTests, shares, ...seen },
+    };
+    channel.send(report);
+  }
+}
+
+module.exports = { serve };

@@ -1,0 +1,108 @@
+// Finds out what each test runs, and whether a host that has run a group can run it again.
+const { join } = require("node:path");
+
+const { wholeOf } = require("./groups");
+
+/** @import { Findings, Report } from "./types" */
+/** @import { Conductor } from "./conductor" */
+/** @import { Group } from "./groups" */
+
+// Beside a group that takes longer, a new host costs little.
+const LONGEST_REPEATED_SECONDS = 10;
+
+/** @param {Report} report */
+function sitesOf({ survey }) {
+  return new Set(survey && [survey.shared, ...survey.tests].flatMap(({ sites }) => sites));
+}
+
+class Survey {
+  /** @type {Findings} */
+  findings = { apart: [], once: [], helpers: [], loaded: [], usual: {} };
+  hasFailed = false;
+  /** @type {string | undefined} */
+  bypassed;
+
+  /** @param {Conductor} conductor @param {boolean} isReversed */
+  constructor(conductor, isReversed) {
+    this.conductor = conductor;
+    this.isReversed = isReversed;
+  }
+
+  /** @param {Group} group @param {boolean} isApart */
+  #run(group, isApart) {
+    const order = { units: wholeOf(group), mutant: 0, budget: 0, isSurvey: true };
+    return this.conductor.order(group, { ...order, isReversed: this.isReversed }, isApart);
+  }
+
+  /** The engine takes each file that was read since its last message for read by the tests. */
+  #forgetReads() {
+    this.conductor.tell({ event: "aside" });
+  }
+
+  /** @param {Group} group */
+  async #examine(group) {
+    this.#forgetReads();
+    let first = await this.#run(group, false);
+    if (this.isReversed) this.#forgetReads();
+    if (first?.result !== "passed" && first?.wasUsed !== false) {
+      first = await this.#run(group, true);
+      this.findings.apart.push(group.name);
+      return first;
+    }
+    if (first?.result !== "passed" || first.isSpent || this.isReversed) return first;
+    if (first.seconds > LONGEST_REPEATED_SECONDS) {
+      this.findings.apart.push(group.name);
+      return first;
+    }
+    this.#forgetReads();
+    const second = await this.#run(group, false);
+    if (second?.result !== "passed" || !second.survey) {
+      this.findings.apart.push(group.name);
+      return this.#run(group, true);
+    }
+    const again = sitesOf(second);
+    const once = [...sitesOf(first)].filter((site) => !again.has(site));
+    this.findings.once.push(...once);
+    second.survey.shared.sites.push(...once);
+    return second;
+  }
+
+  /** @param {Group} group */
+  async add(group) {
+    const report = await this.#examine(group);
+    const { survey } = report ?? {};
+    this.hasFailed ||= report?.result !== "passed";
+    const failed = survey?.hasFailedOutsideTests ?? true;
+    this.conductor.tell({ event: "record", group: group.name, failed, ...survey?.shared });
+    if (!report || !survey) return;
+    this.findings.usual[group.name] = { strays: report.strays, leftovers: report.leftovers };
+    this.findings.helpers.push(...survey.helpers);
+    this.findings.loaded = [...new Set([...this.findings.loaded, ...survey.loaded])];
+    this.bypassed ??= survey.bypassed;
+    // The engine can ask for a group only by one of its tests.
+    const [unit] = group.units;
+    const tests = survey.tests.length ? survey.tests : [{ unit, number: 0, name: unit }];
+    for (const test of tests) {
+      const key = this.conductor.groups.keyOf({ group, ...test });
+      const { shares } = survey;
+      this.conductor.tell({ event: "record", ...test, key, group: group.name, shares });
+    }
+  }
+}
+
+/** @param {Conductor} conductor @param {boolean} isReversed */
+async function survey(conductor, isReversed) {
+  const { groups, early, setup } = conductor;
+  const work = new Survey(conductor, isReversed);
+  for (const group of isReversed ? groups.all.toReversed() : groups.all) await work.add(group);
+  conductor.tell({ event: "record", sites: early });
+  work.findings.once.push(...early);
+  const { bypassed } = work;
+  return {
+    result: work.hasFailed ? "failed" : "passed",
+    preload: work.findings,
+    ...(bypassed && { bypassed, bypassed_by: join(setup.project, bypassed) }),
+  };
+}
+
+module.exports = { survey };

@@ -1,0 +1,120 @@
+#!/usr/bin/env python3
+"""Time sabot beside StrykerJS on JavaScript projects, and print the result as Markdown.
+
+Each folder is a project whose packages are installed. Each tool gets a copy of it, and mutates the
+files that sabot would. Needs Linux, npm's registry, and Node 22 or newer on PATH.
+"""
+
+import argparse
+import json
+import os
+import shutil
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+from statistics import geometric_mean
+
+import tables
+import trials
+from measurements import Counts, Measurement
+from processes import Launcher
+from tools import Job, Sabot, Tool
+
+REPOSITORY = Path(__file__).resolve().parent.parent
+STRYKER_VERSION = "10.3.0"
+PLUGINS = {"vitest": "vitest", "jest": "jest", "mocha": "mocha", "node": "tap"}
+MEMORY_LIMIT = 2**40
+COLUMNS = ("subject", "framework", "sabot", "StrykerJS", "ratio", "notes")
+
+
+class Stryker(Tool):
+    name = "stryker"
+
+    def __init__(self, framework: str) -> None:
+        self.plugin = PLUGINS[framework]
+
+    def configure(self, job: Job) -> None:
+        names = ("core", f"{self.plugin}-runner")
+        packages = [f"@stryker-mutator/{name}@{STRYKER_VERSION}" for name in names]
+        install = ["npm", "install", "--no-save", "--no-audit", "--legacy-peer-deps", *packages]
+        subprocess.run(install, cwd=job.project, check=True, stdout=sys.stderr)
+        settings = {
+            "testRunner": self.plugin,
+            "mutate": job.files,
+            "concurrency": job.workers,
+            "reporters": ["json"],
+            "jsonReporter": {"fileName": str(job.report)},
+        }
+        (job.project / "stryker.config.json").write_text(json.dumps(settings))
+
+    def commands(self, job: Job) -> list[list[str]]:
+        return [["node_modules/.bin/stryker", "run"]]
+
+    def counts(self, job: Job) -> Counts:
+        files = json.loads(job.report.read_bytes())["files"].values()
+        of = Counter(mutant["status"] for file in files for mutant in file["mutants"])
+        return Counts(of["Killed"], of["Timeout"], of["Survived"], of["RuntimeError"])
+
+
+def ask(sabot: Path, folder: Path, *words: str) -> str:
+    return subprocess.check_output([sabot, *words, "--format", "json"], cwd=folder, text=True)
+
+
+def measure(tool: Tool, folder: Path, files: list[str], options: argparse.Namespace) -> Measurement:
+    site = options.work.resolve() / folder.name / tool.name
+    shutil.rmtree(site, ignore_errors=True)
+    ignored = shutil.ignore_patterns(".sabot", ".vite*", ".cache")
+    project = shutil.copytree(folder, site / "project", symlinks=True, ignore=ignored)
+    job = Job(project, site, files, "", options.workers, options.sabot.resolve())
+    result = Measurement(folder.name, tool.name, job.workers, False, "", files)
+    launcher = Launcher(project, os.environ, MEMORY_LIMIT, site / "stderr")
+    try:
+        tool.configure(job)
+        trials.time_and_count(tool, job, launcher, options.time_limit, result)
+    except trials.RunError as error:
+        result.failure = str(error)
+    if isinstance(tool, Sabot) and not (result.failure or options.no_verify):
+        result.verification = trials.verify(job, launcher)
+    return result
+
+
+def describe(run: Measurement) -> str:
+    figures = f"{run.counts.decided} mutants, {run.seconds:.1f} s, {run.peak_bytes / 2**20:.0f} MB"
+    return run.failure or figures
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("folders", nargs="+", type=Path, metavar="FOLDER")
+    add("--work", type=Path, required=True, metavar="DIR", help="for the copies")
+    add("--sabot", type=Path, default=REPOSITORY / "build" / "sabot", help="(build/sabot)")
+    add("--workers", type=int, default=len(os.sched_getaffinity(0)), metavar="N")
+    add("--time-limit", type=int, default=900, metavar="S", help="for each run (%(default)s)")
+    add("--no-verify", action="store_true", help="skip `sabot verify` after sabot's runs")
+    return parser.parse_args()
+
+
+def main() -> None:
+    options = parse_arguments()
+    rows: list[list[str]] = []
+    ratios: dict[str, list[float]] = {}
+    for folder in options.folders:
+        framework = json.loads(ask(options.sabot, folder, "show", "config"))["runner"]
+        mutants = json.loads(ask(options.sabot, folder, "show", "mutations"))
+        files = sorted({mutant["file"] for mutant in mutants})
+        own, peer = (measure(each, folder, files, options) for each in (Sabot(), Stryker(framework)))
+        ratio = None if own.failure or own.void or peer.failure else own.rate / peer.rate
+        ratios.setdefault(framework, []).extend(filter(None, [ratio]))
+        figures = [describe(own), describe(peer), tables.times(ratio)]
+        rows.append([folder.name, framework, *figures, tables.verdict(own.verification)])
+        print(*rows[-1], sep="; ", file=sys.stderr)
+    for framework, some in ratios.items():
+        mean = tables.times(geometric_mean(some) if some else None)
+        rows.append(["geometric mean", framework, "", "", mean, f"of {len(some)}"])
+    print(tables.table(COLUMNS, rows))
+
+
+if __name__ == "__main__":
+    main()

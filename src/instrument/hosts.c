@@ -1,0 +1,297 @@
+#include "instrument/hosts.h"
+
+#include "instrument/one_line.h"
+#include "mutate/proposals.h"
+#include "mutate/query.h"
+
+/* Each mutant adds a copy of its host, so this keeps a file's size in step with their number. */
+#define LONGEST_COPY 16384
+#define NO_PARENT G_MAXUINT
+
+typedef enum {
+    ROLE_NEVER,
+    ROLE_LOOP,
+    ROLE_STATEMENT,
+    ROLE_FORM,
+} Role;
+
+typedef struct {
+    Role role;
+    guint rank;
+    const json_t *data;
+    GRegex *atom; /* replacements of the whole host that cannot change how the code is read */
+    bool takes_only_atoms;
+} Form;
+
+struct Forms {
+    const Language *language;
+    const json_t *data;
+    GPtrArray *all;
+    Query *query;
+};
+
+typedef struct {
+    Span span;
+    const Form *form;
+    guint parent;
+    bool is_barred;
+    TSNode node;
+} Candidate;
+
+struct Hosts {
+    const Forms *forms;
+    const Source *source;
+    TSTree *tree;
+    GArray *candidates; /* outer ones first */
+};
+
+static void form_free(gpointer data)
+{
+    Form *form = data;
+    g_clear_pointer(&form->atom, g_regex_unref);
+    g_free(form);
+}
+
+static void add_form(Forms *forms, Role role, const json_t *data)
+{
+    const char *only = json_text_at(data, "only");
+    const char *atom = only ? only : json_text_at(data, "atom");
+    Form *form = g_new(Form, 1);
+    *form = (Form){role, forms->all->len, data,
+                   atom ? g_regex_new(atom, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL) : NULL,
+                   only != NULL};
+    g_ptr_array_add(forms->all, form);
+    query_add(forms->query,
+              json_is_string(data) ? json_string_value(data) : json_text_at(data, "query"), form);
+}
+
+Forms *forms_new(const Language *language)
+{
+    const json_t *data = json_object_get(language->data, "switches");
+    if (!data)
+        return NULL;
+    Forms *forms = g_new(Forms, 1);
+    *forms = (Forms){language, data, g_ptr_array_new_with_free_func(form_free),
+                     query_new(language->grammar)};
+    size_t i;
+    const json_t *entry;
+    add_form(forms, ROLE_NEVER, json_object_get(data, "never"));
+    json_array_foreach (json_object_get(language->data, "never_switched"), i, entry)
+        add_form(forms, ROLE_NEVER, entry);
+    add_form(forms, ROLE_LOOP, json_object_get(data, "loop"));
+    add_form(forms, ROLE_STATEMENT, json_object_get(data, "statement"));
+    json_array_foreach (json_object_get(data, "forms"), i, entry)
+        add_form(forms, ROLE_FORM, entry);
+    json_array_foreach (json_object_get(language->data, "switch_forms"), i, entry)
+        add_form(forms, ROLE_FORM, entry);
+    g_autoptr(GError) error = NULL;
+    query_compile(forms->query, language->name, &error);
+    g_assert_no_error(error);
+    return forms;
+}
+
+void forms_free(Forms *forms)
+{
+    g_ptr_array_unref(forms->all);
+    query_free(forms->query);
+    g_free(forms);
+}
+
+static void on_match(Match *match, void *data)
+{
+    for (guint i = 0; i < match->count; i++) {
+        const Capture *capture = &match->captures[i];
+        Candidate candidate = {capture->span, match->tag, NO_PARENT, false, capture->node};
+        /* `within` bars all that lies in it, and has no node of its own to be told by. */
+        if (same(capture->name, "within"))
+            candidate.node = (TSNode){0};
+        if (capture->name[0] != '_')
+            g_array_append_val((GArray *)data, candidate);
+    }
+}
+
+static int compare_candidates(gconstpointer first, gconstpointer second)
+{
+    const Candidate *a = first;
+    const Candidate *b = second;
+    int order = span_compare(&a->span, &b->span);
+    return order ? order : COMPARE(a->form->rank, b->form->rank);
+}
+
+static Candidate *candidate_at(const Hosts *hosts, guint index)
+{
+    return index == NO_PARENT ? NULL : &g_array_index(hosts->candidates, Candidate, index);
+}
+
+static Candidate *parent_of(const Hosts *hosts, const Candidate *candidate)
+{
+    return candidate_at(hosts, candidate->parent);
+}
+
+static bool is_barred(const Hosts *hosts, const Candidate *candidate, guint barred_until)
+{
+    for (const Candidate *outer = parent_of(hosts, candidate);
+         outer && span_compare(&outer->span, &candidate->span) == 0;
+         outer = parent_of(hosts, outer)) {
+        if (outer->form->role == ROLE_NEVER && outer->node.id == candidate->node.id)
+            return true;
+    }
+    return candidate->span.start < barred_until;
+}
+
+Hosts *hosts_find(const Forms *forms, const Source *source)
+{
+    Hosts *hosts = g_new(Hosts, 1);
+    *hosts = (Hosts){forms, source, syntax_parse(source, forms->language->grammar),
+                     g_array_new(FALSE, FALSE, sizeof(Candidate))};
+    query_run(forms->query, source, ts_tree_root_node(hosts->tree), on_match, hosts->candidates);
+    g_array_sort(hosts->candidates, compare_candidates);
+    guint barred_until = 0;
+    for (guint i = 0; i < hosts->candidates->len; i++) {
+        Candidate *candidate = candidate_at(hosts, i);
+        candidate->parent = i ? i - 1 : NO_PARENT;
+        while (parent_of(hosts, candidate) &&
+               parent_of(hosts, candidate)->span.end < candidate->span.end)
+            candidate->parent = parent_of(hosts, candidate)->parent;
+        if (ts_node_is_null(candidate->node))
+            barred_until = MAX(barred_until, candidate->span.end);
+        candidate->is_barred = is_barred(hosts, candidate, barred_until);
+    }
+    return hosts;
+}
+
+void hosts_free(Hosts *hosts)
+{
+    ts_tree_delete(hosts->tree);
+    g_array_unref(hosts->candidates);
+    g_free(hosts);
+}
+
+void hosts_list_loops(const Hosts *hosts, GArray *loops)
+{
+    for (guint i = 0; i < hosts->candidates->len; i++) {
+        const Candidate *each = candidate_at(hosts, i);
+        Host loop = {each->span, each->form->data, true, false, each->form->rank};
+        if (each->form->role == ROLE_LOOP)
+            g_array_append_val(loops, loop);
+    }
+}
+
+static const Candidate *innermost_around(const Hosts *hosts, const Edit *edit)
+{
+    guint low = 0;
+    for (guint high = hosts->candidates->len; low < high;) {
+        guint middle = (low + high) / 2;
+        if (candidate_at(hosts, middle)->span.start <= edit->start)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    const Candidate *found = low ? candidate_at(hosts, low - 1) : NULL;
+    while (found && found->span.end < edit->end)
+        found = parent_of(hosts, found);
+    return found;
+}
+
+static const Candidate *enclosing(const Hosts *hosts, const Candidate *candidate, Role role)
+{
+    while (candidate && candidate->form->role != role)
+        candidate = parent_of(hosts, candidate);
+    return candidate;
+}
+
+/* Edits that a compiler may reject, or that may join a statement to the line before it. */
+static bool is_hazardous(const Hosts *hosts, const Candidate *inner, const Edit *edit)
+{
+    const json_t *words = json_object_get(hosts->forms->language->data, "words");
+    if (same(edit->replacement, json_text_at(words, "continue")))
+        return !enclosing(hosts, inner, ROLE_LOOP);
+    const Candidate *statement = enclosing(hosts, inner, ROLE_STATEMENT);
+    const char *openers = json_text_at(hosts->forms->data, "continues_line");
+    return statement && statement->span.start == edit->start && openers && *edit->replacement &&
+           strchr(openers, *edit->replacement);
+}
+
+/* A statement with an edit in it, parsed by itself. */
+typedef struct {
+    const Candidate *statement;
+    Source *source;
+    Hosts *hosts;
+} Fragment;
+
+static void fragment_clear(Fragment *fragment)
+{
+    g_clear_pointer(&fragment->hosts, hosts_free);
+    g_clear_pointer(&fragment->source, source_free);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Fragment, fragment_clear)
+
+static void fragment_parse(Fragment *fragment, const Hosts *hosts, const Candidate *statement,
+                           const Edit *edit)
+{
+    if (fragment->statement == statement)
+        return;
+    fragment_clear(fragment);
+    const char *text = hosts->source->text;
+    Span span = statement->span;
+    g_autofree char *edited =
+        g_strdup_printf("%.*s%s%.*s", (int)(edit->start - span.start), text + span.start,
+                        edit->replacement, (int)(span.end - edit->end), text + edit->end);
+    fragment->statement = statement;
+    fragment->source = source_from_text(hosts->source->path, edited, NULL, false, NULL);
+    fragment->hosts = fragment->source ? hosts_find(hosts->forms, fragment->source) : NULL;
+}
+
+/* An edit is one of text: `a && b && c` with an `||` in it has other parts than before. So the
+ * edited host must still be one piece of the same form. */
+static char *copy_if_whole(const Hosts *hosts, const Candidate *host, const Edit *edit,
+                           Fragment *fragment)
+{
+    const Candidate *statement = enclosing(hosts, host, ROLE_STATEMENT);
+    guint length =
+        host->span.end - host->span.start - (edit->end - edit->start) + strlen(edit->replacement);
+    if (!statement || length > LONGEST_COPY)
+        return NULL;
+    fragment_parse(fragment, hosts, statement, edit);
+    if (!fragment->hosts || ts_node_has_error(ts_tree_root_node(fragment->hosts->tree)))
+        return NULL;
+    guint start = host->span.start - statement->span.start;
+    guint end = start + length;
+    const char *text = fragment->source->text;
+    while (start < end && g_ascii_isspace(text[start]))
+        start++;
+    while (start < end && g_ascii_isspace(text[end - 1]))
+        end--;
+    for (const Candidate *each = innermost_around(fragment->hosts, &(Edit){NULL, start, end, NULL});
+         each && each->span.start == start && each->span.end == end;
+         each = parent_of(fragment->hosts, each)) {
+        if (each->form == host->form)
+            return one_line(hosts->forms->data, fragment->source, each->node);
+    }
+    return NULL;
+}
+
+char *hosts_place(const Hosts *hosts, const Edit *edit, Host *host)
+{
+    const Candidate *each = innermost_around(hosts, edit);
+    g_auto(Fragment) fragment = {0};
+    if (is_hazardous(hosts, each, edit))
+        return NULL;
+    for (; each; each = parent_of(hosts, each)) {
+        const Form *form = each->form;
+        if (form->role != ROLE_FORM || each->is_barred)
+            continue;
+        bool is_atom = form->atom && each->span.start == edit->start &&
+                       each->span.end == edit->end &&
+                       g_regex_match(form->atom, edit->replacement, 0, NULL);
+        char *copy = is_atom                  ? g_strdup(edit->replacement)
+                     : form->takes_only_atoms ? NULL
+                                              : copy_if_whole(hosts, each, edit, &fragment);
+        const Candidate *statement = enclosing(hosts, each, ROLE_STATEMENT);
+        *host = (Host){each->span, form->data, false,
+                       statement && statement->span.start == each->span.start, form->rank};
+        if (copy)
+            return copy;
+    }
+    return NULL;
+}

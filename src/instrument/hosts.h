@@ -1,0 +1,33 @@
+/* A host is a piece of code that can stand beside a mutated copy of itself, behind a switch. */
+#pragma once
+
+#include "mutate/language.h"
+#include "mutate/mutant.h"
+
+/* A language's `switches`, ready for use. */
+typedef struct Forms Forms;
+
+/* NULL if the language has none. */
+Forms *forms_new(const Language *language);
+void forms_free(Forms *forms);
+
+typedef struct {
+    Span span;
+    const json_t *form; /* an entry of `forms`, or the table `loop` */
+    bool is_loop, begins_statement;
+    guint rank; /* of two with one span, the lower is the outer */
+} Host;
+
+/* All that could be a host in one file. */
+typedef struct Hosts Hosts;
+
+Hosts *hosts_find(const Forms *forms, const Source *source);
+void hosts_free(Hosts *hosts);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Hosts, hosts_free)
+
+/* Appends the Host of each loop's body. */
+void hosts_list_loops(const Hosts *hosts, GArray *loops);
+
+/* Sets `host` to the smallest in which the edit means what it means in the file. Returns its text
+ * with the edit, on one line; or NULL if there is no such host. */
+char *hosts_place(const Hosts *hosts, const Edit *edit, Host *host);

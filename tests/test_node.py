@@ -1,0 +1,235 @@
+"""The runners for Node's test frameworks. tests/oracle.py found the fixtures' verdicts."""
+
+import json
+from collections import Counter
+
+import pytest
+
+from conftest import expected
+from oracle import FIXTURES, link_packages
+
+FRAMEWORKS = ["vitest", "jest", "mocha", "node"]
+AGE = "exports.isAdult = (age) => age >= 18;\n"
+BOUNDARY = ("--operator", "comparison-boundary,comparison-negation")
+
+
+def run_fixture(project, fixture, framework, packages="newest"):
+    command = json.loads((FIXTURES / fixture / "oracle.json").read_text())["commands"][framework]
+    link_packages(project.copy(fixture).root, packages)
+    log = project.sabot("run", "--test-command", command).stderr
+    assert project.verdicts() == expected(fixture, framework)
+    assert f"{framework} runner" in log
+    assert "Warning" not in log
+    return Counter(each["runner"] for each in project.manifest["mutants"])
+
+
+def small_project(project, framework, tests, source=AGE, script=None):
+    """`tests` has `it`, `assert`, and the source as `own`."""
+    command = {"vitest": "vitest run --globals", "node": "node --test"}.get(framework, framework)
+    head = (
+        'const { it } = globalThis.it ? globalThis : require("node:test");\n'
+        'const assert = require("node:assert"), fs = require("node:fs");\n'
+        'const own = require("../own.js");\n'
+    )
+    manifest = json.dumps({"scripts": {"test": script or command}})
+    project.write({"package.json": manifest, "own.js": source, "test/own.test.js": head + tests})
+    link_packages(project.root, "newest")
+    return project
+
+
+def results(project, *keys):
+    return [tuple(each[key] for key in keys) for each in project.manifest["mutants"]]
+
+
+@pytest.mark.parametrize("packages", ["newest", "oldest"])
+@pytest.mark.parametrize("framework", FRAMEWORKS[:3])
+def test_modules_and_state(project, framework, packages):
+    runners = run_fixture(project, "js-modules", framework, packages)
+    assert runners["command"] <= 3
+    assert {each["status"] for each in project.mutants_in("never")} == {"uncovered"}
+    assert "steps" in {each["reason"] for each in project.mutants_in("total")}
+
+
+def test_modules_and_state_under_node(project):
+    assert run_fixture(project, "js-modules", "node")["command"] <= 3
+
+
+@pytest.mark.toolchains
+def test_vitest_on_node_22(project):
+    assert run_fixture(project, "js-modules", "vitest", "next")["command"] <= 3
+
+
+@pytest.mark.parametrize("framework", FRAMEWORKS[1:])
+def test_code_that_is_hard_to_instrument(project, framework):
+    assert run_fixture(project, "js-shapes", framework)["command"] <= 2
+
+
+@pytest.mark.parametrize("framework", FRAMEWORKS[:2])
+def test_a_frameworks_own_features(project, framework):
+    link_packages(project.copy(f"js-{framework}").root, "newest")
+    snapshots = {path: path.read_bytes() for path in project.root.glob("test/*/*.snap")}
+    assert f"{framework} runner" in project.sabot("run").stderr
+    assert project.verdicts() == expected(f"js-{framework}", framework)
+    assert {path: path.read_bytes() for path in snapshots} == snapshots
+    assert project.json("verify", "--sample", "4")["disagreements"] == 0
+
+
+@pytest.mark.parametrize("framework", FRAMEWORKS)
+def test_a_suite_that_cannot_run_twice_in_one_process(project, framework):
+    tests = """it("claims", () => {
+        Object.defineProperty(fs, "claim", { value: {} });
+        assert(own.isAdult(19));
+    });"""
+    small_project(project, framework, tests).sabot("run", *BOUNDARY)
+    assert results(project, "status", "runner") == [("survived", framework), ("killed", framework)]
+
+
+@pytest.mark.parametrize("framework", FRAMEWORKS)
+def test_flaky_tests_and_a_fixed_port(project, framework):
+    tests = """
+        it("fails late", () => {
+            const count = `${process.env.FIXTURE_OUTSIDE}/count`;
+            if (own.isAdult(18) && !fs.existsSync(count)) return;
+            fs.appendFileSync(count, ".");
+            assert(fs.statSync(count).size % 5 === 0);
+        });
+        it("listens", async () => {
+            const server = require("node:net").createServer();
+            await new Promise((done, fail) => {
+                server.on("error", fail).listen(process.env.FIXTURE_PORT, "127.0.0.1", done);
+            });
+            await new Promise((done) => setTimeout(() => server.close(done), 30));
+            assert(own.isAdult(19));
+        });"""
+    small_project(project, framework, tests)
+    log = project.sabot("run", *BOUNDARY, f"--config.writable={project.outside}").stderr
+    assert results(project, "status") == [("survived",), ("killed",)]
+    assert project.left_out() == {"test/own.test.js > fails late": "flaky"}
+    assert "one at a time" in log
+
+
+@pytest.mark.parametrize("framework", FRAMEWORKS)
+def test_a_test_that_reads_the_source_kills_nothing(project, framework):
+    tests = f"""
+        it("reads", () => assert.equal(fs.readFileSync("own.js", "utf8"), {json.dumps(AGE)}));
+        it("checks", () => assert(own.isAdult(19)));"""
+    small_project(project, framework, tests).sabot("run", *BOUNDARY)
+    assert results(project, "status") == [("survived",), ("killed",)]
+    assert project.left_out() == {"test/own.test.js > reads": "fails on a harmless edit"}
+
+
+def test_a_function_that_minds_its_switches(project):
+    source = AGE + "exports.isChild = function (age) { return age < 13; };\n"
+    tests = """it("runs elsewhere", () => {
+        assert(require("node:vm").runInNewContext(`(${own.isChild})(12)`) && own.isAdult(19));
+    });"""
+    log = small_project(project, "mocha", tests, source).sabot("run", *BOUNDARY).stderr
+    assert "if the code at own.js:2" in log
+    assert results(project, "status", "runner") == [
+        *[("survived", "mocha"), ("killed", "mocha")],
+        *[("survived", "command"), ("killed", "command")],
+    ]
+
+
+def test_a_mutant_that_turns_a_test_into_a_skip(project):
+    tests = 'it("checks", function () { if (!own.isAdult(18)) this.skip(); });'
+    small_project(project, "mocha", tests).sabot("run", *BOUNDARY)
+    assert results(project, "status") == [("survived",), ("survived",)]
+
+
+def test_a_mutant_that_eats_memory_or_files(project):
+    source = """
+        exports.fill = (isEndless) => {
+            const kept = [];
+            for (let i = 0; isEndless && i < 40; i++) kept.push(Buffer.alloc(2 ** 26, 1));
+            if (isEndless) require("node:fs").rmSync("data.txt");
+        };
+        exports.isOff = false;
+        exports.isOn = true;"""
+    tests = 'it("fills", () => { own.fill(own.isOff); assert(fs.existsSync("data.txt")); });'
+    small_project(project, "mocha", tests, source).write({"data.txt": ""})
+    project.sabot("run", "--operator", "boolean", "--workers=1")
+    assert results(project, "status", "reason") == [("timeout", "memory"), ("survived", None)]
+
+
+def test_a_function_of_thousands_of_lines(project):
+    body = "".join(f"  if (n === {n}) return true;\n" for n in range(3000))
+    tests = 'it("finds", () => assert(own.find(2999)));'
+    small_project(project, "mocha", tests, f"exports.find = (n) => {{\n{body}}};\n")
+    project.sabot("run", "--operator", "boolean")
+    assert Counter(results(project, "status")) == {("uncovered",): 2999, ("killed",): 1}
+
+
+@pytest.mark.parametrize(
+    "check", ["tsc && mocha -r ts-node/register/transpile-only", "mocha -r ts-node/register"]
+)
+def test_type_errors_are_invalid(project, check):
+    project.write({
+        "package.json": json.dumps({"scripts": {"test": f"{check} test/*.ts"}}),
+        "tsconfig.json": '{"compilerOptions": {"strict": true, "noEmit": true, "types": []}}',
+        "own.ts": "export const size = (a?: string): number => (a?.length ?? 0) + 1;",
+        "test/own.ts": """
+            import { size } from "../own";
+            declare const it: Function;
+            it("counts", () => { if (size("a") !== 2) throw new Error(); });
+        """,
+    })  # fmt: skip
+    link_packages(project.root, "newest")
+    project.sabot("run", "--operator", "optional-chaining,arithmetic-operator")
+    assert results(project, "status", "runner") == [("invalid", "mocha"), ("killed", "mocha")]
+    assert project.json("verify")["disagreements"] == 0
+
+
+@pytest.mark.parametrize(
+    "script", ["npm test --workspaces", "pnpm -r test", "yarn workspaces run test"]
+)
+def test_a_monorepo(project, script):
+    workspace = {"scripts": {"test": script}, "workspaces": ["packages/*"]}
+    project.write({
+        "package.json": json.dumps(workspace),
+        "packages/age/package.json": '{"name": "age", "scripts": {"test": "c8 mocha"}}',
+        "packages/age/index.js": AGE,
+        "packages/age/test/a.js": 'it("loads", () => require("../index.js"));',
+        "packages/shop/package.json": '{"name": "shop", "scripts": {"test": "node --test"}}',
+        "packages/shop/shop.test.js": """
+            require("node:test")("sells", () => require("assert")(require("age").isAdult(19)));
+        """,
+    })  # fmt: skip
+    link_packages(project.root, "newest")
+    (project.root / "node_modules/age").symlink_to(project.root / "packages/age")
+    project.sabot("run", *BOUNDARY)
+    killer = "packages/shop/shop.test.js > sells"
+    assert results(project, "status", "killed_by") == [("survived", []), ("killed", [killer])]
+    assert project.json("verify")["disagreements"] == 0
+
+
+@pytest.mark.parametrize(
+    ("script", "line"),
+    [
+        ("node own.js && mocha", "the test command also runs `node own.js`"),
+        ("node --test --test-name-pattern=checks", "has the option --test-name-pattern"),
+    ],
+)
+def test_an_unknown_set_up_gets_the_reference(project, script, line):
+    tests = 'it("checks", () => assert(own.isAdult(19)));'
+    assert line in small_project(project, "", tests, script=script).sabot("run", *BOUNDARY).stderr
+    assert results(project, "status", "runner") == [("survived", "command"), ("killed", "command")]
+
+
+def test_no_score_if_the_tests_load_the_real_tree(project):
+    tests = f'it("checks", () => assert(require("{project.root}/own.js").isAdult(19)));'
+    assert "absolute path" in small_project(project, "mocha", tests).sabot("run", status=4).stderr
+
+
+@pytest.mark.parametrize("framework", FRAMEWORKS)
+def test_a_failing_baseline(project, framework):
+    small_project(project, framework, 'it("is wrong", () => assert(own.isAdult(1)));')
+    assert "is wrong" in project.sabot("run", status=3).stderr
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "latin-1"])
+def test_sources_as_people_save_them(project, encoding):
+    source = "// é\r\nexports.isAdult = (age) =>\r\n\t'é' && age >=\r\n\t\t18;".encode(encoding)
+    tests = 'it("checks", () => assert(own.isAdult(19)));'
+    small_project(project, "mocha", tests, source).sabot("run", *BOUNDARY)
+    assert results(project, "status", "runner") == [("survived", "mocha"), ("killed", "mocha")]
