@@ -104,7 +104,9 @@ def main() -> None:
         framework = json.loads(ask(options.sabot, folder, "show", "config"))["runner"]
         mutants = json.loads(ask(options.sabot, folder, "show", "mutations"))
         files = sorted({mutant["file"] for mutant in mutants})
-        own, peer = (measure(each, folder, files, options) for each in (Sabot(), Stryker(framework)))
+        own, peer = (
+            measure(each, folder, files, options) for each in (Sabot(), Stryker(framework))
+        )
         ratio = None if own.failure or own.void or peer.failure else own.rate / peer.rate
         ratios.setdefault(framework, []).extend(filter(None, [ratio]))
         figures = [describe(own), describe(peer), tables.times(ratio)]

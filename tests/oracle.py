@@ -5,8 +5,8 @@ usage: tests/oracle.py [FIXTURE...]     (after scripts/test has installed the to
 
 sabot only lists the edits. A fixture's oracle.json may give the `environment` under .tools/,
 more pytest `arguments`, a folder to `import_from`, and console `scripts`. That of a JavaScript
-fixture gives `commands` by framework, each of which gets a file of verdicts, and may give a `check`,
-whose failure makes a mutant invalid.
+fixture gives `commands` by framework, each of which gets a file of verdicts, and may give a
+`check`, whose failure makes a mutant invalid.
 """
 
 import json

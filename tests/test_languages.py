@@ -87,7 +87,7 @@ def test_several_languages_are_one_run(project):
     assert "Tests: make test, in native" in result.stderr
     assert "no tests were found, such as static.rb" in result.stderr
     runners = {each["language"]: each["runner"] for each in project.manifest["mutants"]}
-    assert runners == {"python": "pytest", "c": "command", "javascript": "command"}
+    assert runners == {"python": "pytest", "c": "command", "javascript": "node"}
     assert project.manifest["summary"]["survived"] == 3
     assert project.json("verify")["checked"] == 3
 
@@ -107,6 +107,15 @@ def test_what_does_not_compile_is_invalid(project):
     project.write({"age.c": "int is_adult(int a) { return a >= 18 && &a - &a == 0; }"})
     project.sabot("run", "--operator", "arithmetic-operator", "--test-command", "make test")
     assert project.manifest["mutants"][-1]["status"] == "invalid"
+
+
+def test_a_makefile_that_tests_by_default(project):
+    project.write({
+        "CMakeLists.txt": "add_library(age age.c)",
+        "Makefile": b"test: age.c\n\tcc -std=c89 -pedantic-errors age.c && ./a.out\n",
+        "age.c": "int main(void) { return 19 <= 18; }\n",
+    }).sabot("run", "--operator", "comparison-boundary,comparison-negation")  # fmt: skip
+    assert [each["status"] for each in project.manifest["mutants"]] == ["survived", "killed"]
 
 
 def test_a_syntax_error_in_a_script_is_invalid(project):

@@ -118,6 +118,27 @@ def test_a_test_that_reads_the_source_kills_nothing(project, framework):
     assert project.left_out() == {"test/own.test.js > reads": "fails on a harmless edit"}
 
 
+@pytest.mark.parametrize("framework", ["mocha", "node"])
+def test_code_that_runs_after_the_last_test(project, framework):
+    source = "exports.start = () => setTimeout(() => { if (2 < 1) throw new Error(); }, 50);"
+    small_project(project, framework, 'it("starts", () => void own.start());', source)
+    project.sabot("run", *BOUNDARY)
+    assert results(project, "status", "runner") == [("survived", framework), ("killed", "command")]
+
+
+def test_a_global_set_up_is_undone(project):
+    mark = project.outside / "mark"
+    jest = {"globalSetup": "./scripts/up.js", "globalTeardown": "./scripts/down.js"}
+    small_project(project, "jest", 'it("checks", () => assert(own.isAdult(19)));').write({
+        "jest.config.json": json.dumps(jest),
+        "scripts/up.js": f'module.exports = () => require("fs").appendFileSync("{mark}", "+");',
+        "scripts/down.js": f'module.exports = () => require("fs").appendFileSync("{mark}", "-");',
+    })  # fmt: skip
+    log = project.sabot("run", *BOUNDARY, f"--config.writable={project.outside}").stderr
+    assert "jest has a global set-up" in log
+    assert mark.read_text().count("+") == mark.read_text().count("-")
+
+
 def test_a_function_that_minds_its_switches(project):
     source = AGE + "exports.isChild = function (age) { return age < 13; };\n"
     tests = """it("runs elsewhere", () => {
@@ -178,6 +199,26 @@ def test_type_errors_are_invalid(project, check):
     project.sabot("run", "--operator", "optional-chaining,arithmetic-operator")
     assert results(project, "status", "runner") == [("invalid", "mocha"), ("killed", "mocha")]
     assert project.json("verify")["disagreements"] == 0
+
+
+@pytest.mark.parametrize("kind", ["module", "commonjs"])
+@pytest.mark.parametrize("script", ["tsx --test", "mocha --import=tsx"])
+def test_typescript_through_a_loader(project, script, kind):
+    project.write({
+        "package.json": json.dumps({"type": kind, "scripts": {"test": f"{script} test/*.ts"}}),
+        "own.ts": "export const isAdult = (age: number): boolean => age >= 18;",
+        "test/own.ts": """
+            import assert from "node:assert";
+            import { isAdult } from "../own.js";
+            import test from "node:test";
+            const it = globalThis.it ?? test;
+            it("checks", () => assert(isAdult(19)));
+        """,
+    })  # fmt: skip
+    link_packages(project.root, "newest")
+    project.sabot("run", *BOUNDARY)
+    runner = "mocha" if "mocha" in script else "node"
+    assert results(project, "status", "runner") == [("survived", runner), ("killed", runner)]
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,8 @@ const { survey } = require("./survey");
 /** @import { Group, Place } from "./groups" */
 /** @typedef {{ tests?: number[], with_company?: boolean, left_out?: string[] }} Selection */
 
+const NOTHING_LEFT = { strays: 0, leftovers: 0, patience: 0 };
+
 class Conductor {
   #channel = new Channel(3);
   /** @type {Setup} */
@@ -87,9 +89,8 @@ class Conductor {
     return [...units.values()].filter(({ id, only }) => only?.length !== 0 || helpers.includes(id));
   }
 
-  /** A group that fails outside its known tests does so in the name of its first. @param {Group} group @param {Report} report */
-  #blame(group, { result, culprit }) {
-    const members = this.#members.get(group) ?? [];
+  /** What fails outside the known tests does so in the name of the first. @param {Group} group @param {Place[]} members @param {Report} report */
+  #blame(group, members, { result, culprit }) {
     const place =
       members.find(({ unit, number }) => unit === culprit?.unit && number === culprit.number) ??
       members[0];
@@ -109,14 +110,19 @@ class Conductor {
     let isOdd = false;
     for (const group of chosen ? new Set(chosen.map((place) => place.group)) : this.groups.all) {
       const own = with_company ? undefined : chosen?.filter((place) => place.group === group);
-      const order = { units: this.#choose(group, own, leftOut), mutant, budget: this.#budget };
+      const { strays, leftovers, patience } = usual[group.name] ?? NOTHING_LEFT;
+      const units = this.#choose(group, own, leftOut);
+      const order = { units, mutant, budget: this.#budget, patience: own ? 0 : patience };
       const isApart = apart.includes(group.name) || once.includes(mutant);
       const report = await this.order(group, order, isApart);
-      if (!report || report.result === "lost") return { result: "lost" };
+      if (!report) return { result: "lost" };
       testing += report.seconds;
-      if (report.result !== "passed") return { ...this.#blame(group, report), testing };
-      const { strays, leftovers } = usual[group.name] ?? report;
-      isOdd ||= report.strays > strays || report.leftovers > leftovers;
+      if (report.result !== "passed") {
+        const isKept = (/** @type {Place} */ place) => !left_out.includes(this.groups.keyOf(place));
+        const members = own ?? this.#members.get(group)?.filter(isKept) ?? [];
+        return { ...this.#blame(group, members, report), testing };
+      }
+      isOdd ||= !own && (report.strays > strays || report.leftovers > leftovers);
     }
     // Only a real process shows whether these end it, or keep it from ending.
     return { result: isOdd && mutant ? "lost" : "passed", testing };

@@ -9,6 +9,7 @@ const { wholeOf } = require("./groups");
 
 // Beside a group that takes longer, a new host costs little.
 const LONGEST_REPEATED_SECONDS = 10;
+const PATIENCE_SECONDS = 10;
 
 /** @param {Report} report */
 function sitesOf({ survey }) {
@@ -30,7 +31,13 @@ class Survey {
 
   /** @param {Group} group @param {boolean} isApart */
   #run(group, isApart) {
-    const order = { units: wholeOf(group), mutant: 0, budget: 0, isSurvey: true };
+    const order = {
+      units: wholeOf(group),
+      mutant: 0,
+      budget: 0,
+      patience: PATIENCE_SECONDS,
+      isSurvey: true,
+    };
     return this.conductor.order(group, { ...order, isReversed: this.isReversed }, isApart);
   }
 
@@ -75,7 +82,8 @@ class Survey {
     const failed = survey?.hasFailedOutsideTests ?? true;
     this.conductor.tell({ event: "record", group: group.name, failed, ...survey?.shared });
     if (!report || !survey) return;
-    this.findings.usual[group.name] = { strays: report.strays, leftovers: report.leftovers };
+    const { strays, leftovers, waited } = report;
+    this.findings.usual[group.name] = { strays, leftovers, patience: leftovers ? 0 : 2 * waited };
     this.findings.helpers.push(...survey.helpers);
     this.findings.loaded = [...new Set([...this.findings.loaded, ...survey.loaded])];
     this.bypassed ??= survey.bypassed;

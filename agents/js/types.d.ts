@@ -69,6 +69,8 @@ export interface Order {
   units: Choice[];
   mutant: number;
   budget: number;
+  /** How many seconds to wait for what passing tests have left running. */
+  patience: number;
   isSurvey?: boolean;
   isReversed?: boolean;
 }
@@ -87,7 +89,7 @@ export interface TestReport extends Work {
 }
 
 export interface Report {
-  result: "passed" | "failed" | "cut" | "lost";
+  result: "passed" | "failed" | "cut";
   /** The test that has failed, or was running. */
   culprit?: { unit: string; number: number; name: string };
   /** Why tests have failed without a mutant, for the engine's debug log. */
@@ -96,6 +98,7 @@ export interface Report {
   /** Errors that no test has taken, and timers and handles that outlive the tests. */
   strays: number;
   leftovers: number;
+  waited: number;
   /** The host can run nothing else. */
   isSpent: boolean;
   survey?: {
@@ -117,5 +120,5 @@ export interface Findings {
   once: number[];
   helpers: string[];
   loaded: number[];
-  usual: Record<string, { strays: number; leftovers: number }>;
+  usual: Record<string, { strays: number; leftovers: number; patience: number }>;
 }

@@ -25,7 +25,7 @@
 #define FRAMEWORK                                                                                  \
     "\\A(?:node(?<options>(?: +--\\S+)*) +)?(?:\\S*/)?_?(?<name>vitest|jest|mocha)(?:\\.m?js)?"    \
     "(?<arguments>(?: .*)?)\\z"
-#define NODE_TEST "\\Anode(?<arguments>(?: .*)? --test(?: .*)?)\\z"
+#define NODE_TEST "\\A(?:node|tsx)(?<arguments>(?: .*)? --test(?: .*)?)\\z"
 /* These watch, measure coverage, or rewrite snapshots. */
 #define UNWANTED_OPTION                                                                            \
     " (?:--(?:coverage|collectCoverage|watch|update|test-coverage|test-update|"                    \
@@ -101,7 +101,8 @@ static bool add_framework(GPtrArray *steps, Scope scope, const char *command)
     Step *step = add_step(steps, scope, STEP_FRAMEWORK, whole);
     step->framework = g_intern_string(name);
     step->node_options = named ? part(named, "options") : g_strdup("");
-    step->arguments = g_strconcat(kept, added, NULL);
+    step->arguments =
+        g_strconcat(g_str_has_prefix(command, "tsx") ? " --import tsx" : "", kept, added, NULL);
     return true;
 }
 

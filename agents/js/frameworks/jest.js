@@ -111,16 +111,21 @@ async function start(channel, words) {
   const inCore = createRequire(inJest.resolve("@jest/core"));
   const Runner = inCore("jest-runner").default;
   const { runTests } = Runner.prototype;
-  const [runner, tests, watcher] = await new Promise((resolve, reject) => {
-    Runner.prototype.runTests = function (/** @type {unknown[]} */ ...values) {
-      return new Promise(() => resolve([this, ...values]));
+  const [runner, tests, watcher] = await new Promise((resolve) => {
+    let obstacle = "ends before it runs a test";
+    Runner.prototype.runTests = async function (/** @type {any[]} */ ...values) {
+      const [all] = values;
+      const configs = [
+        this._globalConfig,
+        ...all.map((/** @type {any} */ test) => test.context.config),
+      ];
+      // A host never ends as jest does, and so would not undo what these have set up.
+      if (configs.some((each) => each.globalSetup || each.globalTeardown))
+        obstacle = "has a global set-up";
+      else await new Promise(() => resolve([this, ...values]));
     };
-    const cache = join(setup.scratch, "jest");
-    const flags = ["--runInBand", `--cacheDirectory=${cache}`];
-    const others = words.filter((word) => !/^(--maxWorkers=|-w=?\d|-i$|--runInBand$)/.test(word));
-    inJest(dirname(inJest.path))
-      .run([...others, ...flags])
-      .then(() => reject(new Obstacle("has a runner of its own")));
+    process.once("exit", () => channel.send({ obstacle, units: [] }));
+    inJest(dirname(inJest.path)).run([...words, `--cacheDirectory=${join(setup.scratch, "jest")}`]);
   });
   /** @type {TypeCheck[]} */
   const typeChecks = [];

@@ -11,6 +11,7 @@ const { serve } = require("../host/serve");
 /** @import { TestReport } from "../types" */
 
 const TS_NODE = /\/ts-node\/register\/(index|files)\.js$/;
+const LOADER_FLAGS = ["import", "loader", "no-warnings", "enable-source-maps"];
 const HOOKS = ["beforeAll", "beforeEach", "afterEach", "afterAll"];
 
 /** @param {ReturnType<within>} inMocha @param {string} name */
@@ -23,8 +24,13 @@ function internal(inMocha, name) {
 function readOptions(inMocha, words) {
   const options = internal(inMocha, "cli/options").loadOptions(words);
   const { isNodeFlag } = internal(inMocha, "cli/node-flags");
-  const flag = Object.keys(options).find((key) => key === "node-option" || isNodeFlag(key));
+  const flag = Object.keys(options).find((key) => isNodeFlag(key) && !LOADER_FLAGS.includes(key));
   if (flag) throw new Obstacle(`starts Node with --${flag}`);
+  for (const option of [options["node-option"] ?? []].flat()) {
+    const [key, value] = option.split("=");
+    if (!LOADER_FLAGS.includes(key)) throw new Obstacle(`starts Node with --${key}`);
+    options[key] = [options[key] ?? [], value].flat();
+  }
   const camelCased = Object.entries(options).map(([key, value]) => [
     key.replace(/-(.)/g, (_, letter) => letter.toUpperCase()),
     value,
@@ -144,6 +150,7 @@ async function start(channel, words) {
   const options = readOptions(inMocha, words);
   const Mocha = internal(inMocha, "mocha");
   const modules = await Modules.start(/\/node_modules\/mocha\//);
+  await modules.useLoaders([options.import ?? []].flat(), [options.loader ?? []].flat());
   const fromProject = createRequire(resolve("package.json"));
   /** @type {string[]} */
   const required = [options.require ?? []]

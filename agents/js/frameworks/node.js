@@ -31,10 +31,12 @@ function readOptions(words) {
   const { values } = parseArgs({ args: words, options: OPTIONS, strict: false });
   const unknown = Object.keys(values).find((name) => !(name in OPTIONS));
   if (unknown) throw new Obstacle(`has the option --${unknown}`);
-  const preloads = [values.require ?? [], values.import ?? []].flat().map(String);
-  const loader = preloads.find((name) => !name.startsWith("."));
-  if (loader) throw new Obstacle(`has the loader ${loader}`);
-  return { preloads, endsItsProcess: Boolean(values["test-force-exit"]) };
+  const named = [values.require ?? [], values.import ?? []].flat().map(String);
+  return {
+    preloads: named.filter((name) => name.startsWith(".")),
+    packages: named.filter((name) => !name.startsWith(".")),
+    endsItsProcess: Boolean(values["test-force-exit"]),
+  };
 }
 
 /** Node finds the files, and each of its children only says which it has. @param {string[]} words */
@@ -72,9 +74,10 @@ async function run(modules, preloads, job) {
 
 /** @param {Channel} channel @param {string[]} words */
 async function start(channel, words) {
-  const { preloads, endsItsProcess } = readOptions(words);
+  const { preloads, packages, endsItsProcess } = readOptions(words);
   const units = findFiles(words).map((path) => ({ id: unitOf(path) }));
   const modules = await Modules.start(/^$/);
+  await modules.useLoaders(packages, []);
   // The runner sets itself up with its first test, and that must not be undone after a job.
   const hasStarted = listen(() => {});
   nodeTest.test();

@@ -47,7 +47,10 @@ function findObstacle({
   environmentMatchGlobs,
   poolMatchGlobs,
   pool,
+  globalSetup,
 }) {
+  // A host never ends as vitest does, and so would not undo it.
+  if (globalSetup?.length) return "has a global set-up";
   if (runner || !/^(vm)?(forks|threads)$/i.test(pool)) return "has a runner or a pool of its own";
   if (browser?.enabled) return "runs in a browser";
   if (experimental?.viteModuleRunner === false) return "runs without Vite's module runner";
@@ -111,7 +114,10 @@ async function start(channel, words) {
   const { filter, options } = parseCLI(["vitest", ...words]);
   const own = { ...options, run: true, watch: false, reporters: [{}], bail: 0 };
   const vitest = await createVitest("test", own);
-  const obstacle = vitest.projects
+  const obstacle = [
+    ...vitest.projects,
+    { config: { pool: "forks", globalSetup: vitest.config.globalSetup } },
+  ]
     .map((/** @type {any} */ each) => findObstacle(each.config))
     .find(Boolean);
   if (obstacle) throw new Obstacle(obstacle);

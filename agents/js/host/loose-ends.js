@@ -2,6 +2,7 @@
 const { Server } = require("node:net");
 const { setImmediate: nextTurn, setTimeout: sleep } = require("node:timers/promises");
 
+const now = performance.now.bind(performance);
 const { clearTimeout } = globalThis;
 const activeResources = process.getActiveResourcesInfo.bind(process);
 // What a test has closed may take this long to go.
@@ -55,11 +56,23 @@ class LooseEnds {
     this.#usual = this.#countHandles();
   }
 
+  #runningTimers() {
+    return (this.#timers = this.#timers.filter((timer) => timer.hasRef && !timer._destroyed));
+  }
+
+  /** A process would wait for its timers and handles, and their code can still fail. @param {number} seconds */
+  async wait(seconds) {
+    const start = now();
+    const isBusy = () => this.#countsTimers && this.#countHandles() > this.#usual;
+    while (now() - start < 1000 * seconds && isBusy()) await sleep(1);
+    return (now() - start) / 1000;
+  }
+
   /** Stops the timers. Handles cannot be closed from here. */
   async end() {
     // A rejection is reported only once the current turn is over.
     await nextTurn();
-    const running = this.#timers.splice(0).filter((timer) => timer.hasRef && !timer._destroyed);
+    const running = this.#runningTimers().splice(0);
     const timers = this.#countsTimers ? running.filter((timer) => timer.hasRef()).length : 0;
     running.forEach((timer) => clearTimeout(timer));
     for (

@@ -5,7 +5,8 @@ const { fileURLToPath, pathToFileURL } = require("node:url");
 const { SourceTextModule, SyntheticModule, compileFunction } = require("node:vm");
 
 const { CommonJs } = require("./commonjs");
-const { instrumented, versionOf } = require("./project");
+const { setup } = require("./launch");
+const { Obstacle, instrumented, isDependency, versionOf } = require("./project");
 
 /** @type {any} */
 const Module = require("node:module");
@@ -75,6 +76,7 @@ class Modules {
   #files = new Map();
   /** @type {Promise<unknown>} */
   #linking = Promise.resolve();
+  #hasLoaders = false;
   #kept;
   #resolve;
 
@@ -101,12 +103,35 @@ class Modules {
     return url;
   }
 
+  /** Puts what `--import` and `--loader` name in charge of compiling. @param {string[]} imports @param {string[]} loaders */
+  async useLoaders(imports, loaders) {
+    if ([...imports, ...loaders].some((name) => name.startsWith("ts-node")))
+      throw new Obstacle("has the loader of ts-node");
+    this.#hasLoaders = imports.length + loaders.length > 0;
+    if (!this.#hasLoaders) return;
+    const hooks = pathToFileURL(join(__dirname, "hooks.mjs"));
+    const project = pathToFileURL("package.json").href;
+    const data = setup.files.map((file, number) => [
+      pathToFileURL(join(setup.root, file)).href,
+      join(setup.instrumented, String(number)),
+    ]);
+    Module.register(`${hooks}?inner`, { data });
+    for (const name of loaders) Module.register(name, project);
+    for (const name of imports) await import(this.resolve(name, project));
+    Module.register(`${hooks}?outer`);
+  }
+
   /** @param {string} path */
-  #read(path) {
+  async #read(path) {
     const version = versionOf(path);
     let file = this.#files.get(path);
-    if (file?.version !== version)
-      this.#files.set(path, (file = { version, text: readModule(path) }));
+    if (file?.version !== version) {
+      const isCompiled = this.#hasLoaders && !isDependency(path) && /\.m?[jt]sx?$/.test(path);
+      const text = isCompiled
+        ? (await import(`sabot-text:${pathToFileURL(path)}#${version}`)).default
+        : readModule(path);
+      this.#files.set(path, (file = { version, text }));
+    }
     return file;
   }
 
@@ -119,7 +144,7 @@ class Modules {
       return synthesize(url, namespace, namespace.default);
     }
     const path = fileURLToPath(url);
-    const file = this.#read(path);
+    const file = await this.#read(path);
     if (file.text === undefined) {
       const exports = require(path);
       return synthesize(url, path.endsWith(".json") ? {} : exports, exports);
@@ -166,10 +191,9 @@ class Modules {
   }
 
   /** Loads a file of either kind. @param {string} path */
-  load(path) {
-    return this.#read(path).text === undefined
-      ? require(path)
-      : this.import(pathToFileURL(path).href);
+  async load(path) {
+    const { text } = await this.#read(path);
+    return text === undefined ? require(path) : this.import(pathToFileURL(path).href);
   }
 
   /** Returns false if a new host is needed for that. */

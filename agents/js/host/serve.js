@@ -36,6 +36,7 @@ async function serve(channel, framework) {
     const job = new Job(order);
     looseEnds.begin();
     await framework.run(job);
+    const waited = await looseEnds.wait(job.hasFailed ? 0 : order.patience);
     const { timers, handles } = await looseEnds.end();
     job.end();
     const seconds = (now() - start) / 1000;
@@ -51,6 +52,7 @@ async function serve(channel, framework) {
       log: job.log,
       seconds,
       strays,
+      waited,
       leftovers: framework.endsItsProcess ? 0 : timers + handles,
       isSpent: !isWhole || job.spendsHost || handles > 0 || size > largest,
       survey: order.isSurvey && { tests, shared, helpers, hasFailedOutsideTests, shares, ...seen },

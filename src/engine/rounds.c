@@ -1,0 +1,138 @@
+/* All workers judge mutants. Another round follows for those whose verdicts have come into doubt.
+ */
+#include "engine/engine.h"
+
+#include "base/interrupt.h"
+#include "mutate/filters.h"
+
+/* How often the killers run again at the end of a round, and for what share of its time. */
+#define FEWEST_RECHECKS 2
+#define MOST_RECHECKS 6
+#define RECHECK_SHARE 0.01
+
+typedef struct {
+    Engine *engine;
+    const GPtrArray *mutants;
+    const Test **killers; /* by mutant */
+    double start, deadline;
+    atomic_uint next;
+    atomic_bool has_failed, is_timed;
+} Round;
+
+static bool judge_mutants(Worker *worker, void *data, GError **error)
+{
+    Round *round = data;
+    g_auto(ParseFilter) filter = {0};
+    if (!atomic_exchange(&round->is_timed, true) &&
+        !court_time_reference(round->engine->bench.court, worker, round->engine->project->config,
+                              error)) {
+        round->has_failed = true;
+        return false;
+    }
+    for (guint i; (i = round->next++) < round->mutants->len && !round->has_failed;) {
+        Mutant *mutant = round->mutants->pdata[i];
+        if (round->deadline > 0 && seconds_now() > round->deadline &&
+            i >= round->engine->workers->len)
+            break;
+        if (mutant->verdict.status != STATUS_PENDING)
+            continue;
+        Ruling ruling = {.verdict = {.status = STATUS_IGNORED, .reason = "unparsable"}};
+        if (!interrupt_check(error) ||
+            !(parse_filter_drops(&filter, mutant) ||
+              judge(&round->engine->bench, worker, mutant, &ruling, error))) {
+            round->has_failed = true;
+            return false;
+        }
+        mutant->verdict = ruling.verdict;
+        g_clear_pointer(&mutant->reach, g_array_unref);
+        mutant->reach = ruling.reach ? g_array_ref(ruling.reach) : NULL;
+        round->killers[i] = ruling.killer;
+        events_send(round->engine->project->events,
+                    (Event){.kind = EVENT_VERDICT, .mutant = mutant});
+    }
+    return true;
+}
+
+/* What the kills of a round rest on. */
+typedef struct {
+    Court *court;
+    GArray *fast_killers;
+    bool has_reference_kills;
+} Evidence;
+
+static bool recheck_evidence(Worker *worker, void *data, GError **error)
+{
+    const Evidence *evidence = data;
+    return (!evidence->fast_killers->len ||
+            court_recheck(evidence->court, worker, worker->fast, evidence->fast_killers, error)) &&
+           (!evidence->has_reference_kills ||
+            court_recheck(evidence->court, worker, worker->reference, NULL, error));
+}
+
+/* A flaky test can pass the baseline and a control or two by luck. */
+static bool recheck_killers(const Round *round, GError **error)
+{
+    const Engine *engine = round->engine;
+    g_autoptr(GHashTable) killers = g_hash_table_new(NULL, NULL);
+    g_autoptr(GArray) indexes = g_array_new(FALSE, FALSE, sizeof(guint));
+    bool has_fast_runner = ((const Worker *)engine->workers->pdata[0])->fast != NULL;
+    Evidence evidence = {engine->bench.court, indexes, false};
+    for (guint i = 0; i < round->mutants->len; i++) {
+        const Mutant *mutant = round->mutants->pdata[i];
+        if (round->killers[i] && same(mutant->verdict.runner, command_runner.name))
+            evidence.has_reference_kills = true;
+        else if (round->killers[i])
+            g_hash_table_add(killers, (gpointer)round->killers[i]);
+    }
+    FOR_EACH (const Test, test, engine->bench.suite->tests) {
+        bool was_excused = test->is_chancy && test->is_exclusive;
+        if ((g_hash_table_contains(killers, test) || was_excused) && !test->left_out &&
+            has_fast_runner)
+            g_array_append_val(indexes, test->index);
+    }
+    double start = seconds_now();
+    double deadline = start + RECHECK_SHARE * (start - round->start);
+    for (guint runs = 0;
+         runs < FEWEST_RECHECKS || (runs < MOST_RECHECKS && seconds_now() < deadline);
+         runs += engine->workers->len) {
+        if (!workers_do(engine->workers, recheck_evidence, &evidence, engine->project->events,
+                        error))
+            return false;
+    }
+    return true;
+}
+
+/* Takes back the kills of tests that have turned out to fail without a mutant. */
+static bool revoke_kills(Round *round)
+{
+    g_autoptr(GHashTable) suspects = court_take_suspects(round->engine->bench.court);
+    bool any = false;
+    for (guint i = 0; i < round->mutants->len; i++) {
+        Mutant *mutant = round->mutants->pdata[i];
+        if (!round->killers[i] || !g_hash_table_contains(suspects, round->killers[i]))
+            continue;
+        events_send(round->engine->project->events,
+                    (Event){.kind = EVENT_REVOKED, .mutant = mutant});
+        mutant->verdict = (Verdict){0};
+        round->killers[i] = NULL;
+        any = true;
+    }
+    return any;
+}
+
+bool engine_judge(Engine *engine, const GPtrArray *mutants, double deadline, GError **error)
+{
+    Events *events = engine->project->events;
+    g_autofree const Test **killers = g_new0(const Test *, mutants->len + 1);
+    Round round = {engine, mutants, killers, seconds_now(), deadline, 0, false, false};
+    events_send(events,
+                (Event){.kind = EVENT_PLAN, .total = tally_mutants(mutants).of[STATUS_PENDING]});
+    bool succeeded;
+    do {
+        round.next = 0;
+        succeeded = workers_do(engine->workers, judge_mutants, &round, events, error) &&
+                    recheck_killers(&round, error);
+    } while (revoke_kills(&round) && succeeded);
+    events_send(events, (Event){.kind = EVENT_DONE});
+    return succeeded;
+}
