@@ -57,7 +57,8 @@ class Survey {
       return first;
     }
     if (first?.result !== "passed" || first.isSpent || this.isReversed) return first;
-    if (first.seconds > LONGEST_REPEATED_SECONDS) {
+    const testing = first.survey?.tests.reduce((sum, test) => sum + test.seconds, 0) ?? 0;
+    if (testing > LONGEST_REPEATED_SECONDS) {
       this.findings.apart.push(group.name);
       return first;
     }

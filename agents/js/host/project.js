@@ -37,7 +37,7 @@ function isDependency(path) {
 function versionOf(path) {
   if (numbers.has(path) || isDependency(path)) return "";
   const status = statSync(path, { throwIfNoEntry: false });
-  return `${status?.mtimeMs} ${status?.size}`;
+  return `${status?.mtimeMs}-${status?.size}`;
 }
 
 /** @param {string} path */
