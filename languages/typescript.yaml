@@ -6,6 +6,10 @@ extensions: [ts, mts, cts]
 # This null has every type.
 words: {"null": undefined!}
 
+shapes:
+  sum: |
+    ((binary_expression operator: "+" @site) @_sum (#not-match? @_sum "[\"'`]"))
+
 skip:
   - |
     [(type_annotation) (type_alias_declaration) (interface_declaration) (type_arguments)

@@ -201,6 +201,20 @@ def test_type_errors_are_invalid(project, check):
     assert project.json("verify")["disagreements"] == 0
 
 
+def test_the_type_check_of_vitest(project):
+    project.write({
+        "package.json": '{"scripts": {"test": "vitest --typecheck"}}',
+        "tsconfig.json": '{"compilerOptions": {"strict": true, "types": []}, "files": ["own.ts"]}',
+        "own.ts": "export const size = (a?: string): number => a?.length ?? 0;",
+        "own.test-d.ts": 'import { it } from "vitest"; it("has types", () => {});',
+        "own.test.ts": 'import { it } from "vitest"; import "./own"; it("loads", () => {});',
+    })  # fmt: skip
+    link_packages(project.root, "newest")
+    project.sabot("run", "--operator", "optional-chaining,number")
+    assert results(project, "status") == [("invalid",), ("uncovered",), ("uncovered",)]
+    assert project.json("verify")["disagreements"] == 0
+
+
 @pytest.mark.parametrize("kind", ["module", "commonjs"])
 @pytest.mark.parametrize("script", ["tsx --test", "mocha --import=tsx"])
 def test_typescript_through_a_loader(project, script, kind):

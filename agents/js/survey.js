@@ -104,7 +104,8 @@ async function survey(conductor, isReversed) {
   const { groups, early, setup } = conductor;
   const work = new Survey(conductor, isReversed);
   for (const group of isReversed ? groups.all.toReversed() : groups.all) await work.add(group);
-  conductor.tell({ event: "record", sites: early });
+  // No mutant has the number 0. It shows that the sources are loaded, even if none of them runs.
+  conductor.tell({ event: "record", sites: work.findings.loaded.length ? [0, ...early] : early });
   work.findings.once.push(...early);
   const { bypassed } = work;
   return {

@@ -201,6 +201,18 @@ static void read_report(const char *report, Outcome *outcome)
     }
 }
 
+static GStrv env_for_script(const Command *command)
+{
+    GStrv env = g_strdupv(command->workspace->env);
+    if (!command->script || !strstr(command->script, "vitest"))
+        return env;
+    const char *given = g_environ_getenv(env, "NODE_OPTIONS");
+    g_autofree char *options =
+        g_strdup_printf("%s --require \"%s/agents/js/frameworks/vitest-build-info.js\"",
+                        given ? given : "", command->workspace->sandbox->folder);
+    return g_environ_setenv(env, "NODE_OPTIONS", options, TRUE);
+}
+
 static bool test(Command *command, const Trial *trial, Outcome *outcome, GError **error)
 {
     if (outcome->result != RESULT_PASSED)
@@ -209,7 +221,7 @@ static bool test(Command *command, const Trial *trial, Outcome *outcome, GError 
     bool is_python = command->base.setting->python != NULL;
     g_autofree char *report = path_join(workspace->scratch, "report.jsonl");
     g_auto(GStrv) env =
-        is_python ? env_with_plugin(command, trial, report, error) : g_strdupv(workspace->env);
+        is_python ? env_with_plugin(command, trial, report, error) : env_for_script(command);
     g_auto(GStrv) argv = command->pytest ? pytest_argv(command)
                          : command->script
                              ? g_strdupv((char *[]){"/bin/sh", "-c", command->script, NULL})
