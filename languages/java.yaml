@@ -109,3 +109,13 @@ filters:
     if:
       type: '^(ArrayList|ArrayDeque|(Linked|Concurrent)?Hash(Map|Set)|String(Builder|Buffer))\b'
       site: '^\((\d+|[^"]*\b(size\(\)|length|[A-Z_]*(SIZE|CAPACITY))[^"]*)\)$'
+
+  - name: wording
+    rules:
+      - shape: call
+        if: {callee: '\b(requireNonNull|check(Argument|State|NotNull))$', arguments.2: '"'}
+        at: arguments.2
+      - query: |
+          (constructor_declaration name: (_) @name
+            body: (constructor_body (explicit_constructor_invocation arguments: (argument_list . (_) @site))))
+        if: {name: '(Exception|Error)$', site: '"'}
