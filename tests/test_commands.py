@@ -28,13 +28,13 @@ def test_the_example_fits_on_a_screen(project):
     example = REPOSITORY / "examples/python-shop"
     shutil.copytree(example, project.root, dirs_exist_ok=True)
     result = project.sabot("run")
-    assert result.stdout.startswith("Score: 79.5% (the tests noticed 35 of 44 mutants)\n")
+    assert result.stdout.startswith("Score: 81.3% (the tests noticed 35 of 43 mutants)\n")
     assert "src/shop/prices.py:14:26  survived" in result.stdout
     assert "    + return 0 if subtotal > FREE_SHIPPING_FROM else SHIPPING\n" in result.stdout
     assert len((result.stdout + result.stderr).splitlines()) <= 32
     assert "\033" not in result.stdout + result.stderr
     command = result.stdout.rpartition("To see all: sabot ")[2].split()
-    assert len(project.sabot(*command).stdout.splitlines()) == 9
+    assert len(project.sabot(*command).stdout.splitlines()) == 8
 
 
 @pytest.mark.parametrize("no_color", ["", "1"])

@@ -1,11 +1,18 @@
 // What jest's `runtime` option names: its own Runtime, with the switches and the job's listener.
+const { readFileSync } = require("node:fs");
+const { join } = require("node:path");
+
+const { setup } = require("../host/launch");
 const probe = require("../host/probe");
 const { shareFiles } = require("./jest-caches");
+
+const readsStacks = (/** @type {string} */ path) => readFileSync(path).includes(".stack");
+const sourcesReadStacks = setup.files.some((file) => readsStacks(join(setup.originals, file)));
 
 /** @param {any} Runtime @param {{ handle(event: unknown, state: unknown, global: unknown): void }} circus */
 function prepareRuntime(Runtime, circus) {
   module.exports.default = function (/** @type {any[]} */ ...values) {
-    const [config, environment, , transformer, files] = values;
+    const [config, environment, , transformer, files, , testPath] = values;
     const { handleTestEvent } = environment;
     environment.handleTestEvent = (/** @type {unknown} */ event, /** @type {unknown} */ state) => {
       circus.handle(event, state, environment.global);
@@ -13,8 +20,11 @@ function prepareRuntime(Runtime, circus) {
     };
     probe.install(environment.global);
     shareFiles(config, transformer, files);
-    // Nobody reads a stack trace, and mapping them takes a third of the time.
-    return Object.assign(new Runtime(...values), { getSourceMaps: () => new Map() });
+    const runtime = new Runtime(...values);
+    // Mapping stack traces takes a third of the time. A test that needs it all the same fails in
+    // the survey, and is left to the reference.
+    if (!sourcesReadStacks && !readsStacks(testPath)) runtime.getSourceMaps = () => new Map();
+    return runtime;
   };
 }
 
