@@ -22,8 +22,13 @@ from processes import Launcher
 from tools import Job, Sabot, Tool
 
 REPOSITORY = Path(__file__).resolve().parent.parent
-STRYKER_VERSION = "10.3.0"
-PLUGINS = {"vitest": "vitest", "jest": "jest", "mocha": "mocha", "node": "tap"}
+# By framework: Stryker's plugin, and the version of that and of its core.
+PLUGINS = {
+    "vitest": ("vitest", "10.3.0"),
+    "jest": ("jest", "10.1.1"),
+    "mocha": ("mocha", "10.1.1"),
+    "node": ("tap", "10.0.0"),
+}
 MEMORY_LIMIT = 2**40
 COLUMNS = ("subject", "framework", "sabot", "StrykerJS", "ratio", "notes")
 
@@ -32,11 +37,11 @@ class Stryker(Tool):
     name = "stryker"
 
     def __init__(self, framework: str) -> None:
-        self.plugin = PLUGINS[framework]
+        self.plugin, self.version = PLUGINS[framework]
 
     def configure(self, job: Job) -> None:
         names = ("core", f"{self.plugin}-runner")
-        packages = [f"@stryker-mutator/{name}@{STRYKER_VERSION}" for name in names]
+        packages = [f"@stryker-mutator/{name}@{self.version}" for name in names]
         install = ["npm", "install", "--no-save", "--no-audit", "--legacy-peer-deps", *packages]
         subprocess.run(install, cwd=job.project, check=True, stdout=sys.stderr)
         settings = {
