@@ -171,8 +171,8 @@ static GStrv env_with_plugin(const Command *command, const Trial *trial, const c
 {
     g_autofree char *path = path_join(command->workspace->scratch, "pytest.json");
     g_autoptr(json_t) settings =
-        json_pack("{ss sb so}", "report", report, "survey", trial->is_survey, "left_out",
-                  json_from_strings(trial->left_out));
+        json_pack("{ss ss sb so}", "folder", command->workspace->folder, "report", report, "survey",
+                  trial->is_survey, "left_out", json_from_strings(trial->left_out));
     g_autofree char *text = json_dumps(settings, 0);
     unlink(report);
     unlink(path);

@@ -7,6 +7,8 @@ from __future__ import annotations
 
 import json
 import os
+import runpy
+import sys
 from collections import Counter
 from collections.abc import Generator, Iterable
 from typing import Any
@@ -104,7 +106,19 @@ class Reference(Plain):
         self.stops_early = not settings["survey"]
         self.left_out = set(settings["left_out"])
         self.report = os.open(settings["report"], os.O_WRONLY | os.O_APPEND | os.O_CREAT)
-        self.failed = False
+        self.failed = self.shares = False
+        if settings["survey"]:
+            self._watch_sharing(settings["folder"])
+
+    def _watch_sharing(self, folder: str) -> None:
+        # Not imported: no test must find the agent's package loaded.
+        path = os.path.join(os.path.dirname(__file__), "sabot_agent", "sharing.py")
+        sharing = runpy.run_path(path)["Sharing"](folder)
+
+        def audit(event: str, arguments: tuple[Any, ...]) -> None:
+            self.shares |= sharing.is_shown_by(event, arguments)
+
+        sys.addaudithook(audit)
 
     def _record(self, **facts: object) -> None:
         os.write(self.report, json.dumps(facts).encode() + b"\n")
@@ -122,10 +136,12 @@ class Reference(Plain):
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None]:
-        self.failed = False
+        self.failed = self.shares = False
         yield
         if self.failed or not self.stops_early:
-            self._record(key=self.keys[item], name=item.nodeid, failed=self.failed)
+            self._record(
+                key=self.keys[item], name=item.nodeid, failed=self.failed, shares=self.shares
+            )
 
 
 def leave_environment() -> None:

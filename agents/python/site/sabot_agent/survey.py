@@ -18,13 +18,12 @@ from sabot_agent.channel import Channel, Message
 from sabot_agent.outline import SPAWNING_SITE
 from sabot_agent.probes import Probes
 from sabot_agent.protocol import may_go_short
+from sabot_agent.sharing import Sharing
 from sabot_agent.steps import STEP
 
 STARTS_PROCESS = frozenset(
     ("subprocess.Popen", "os.system", "os.posix_spawn", "os.exec", "os.spawn", "os.fork")
 )
-CHANGES_PATH = frozenset(("os.mkdir", "os.remove", "os.rename", "os.rmdir", "sqlite3.connect"))
-WRITING = os.O_WRONLY | os.O_RDWR
 STANDARD_LIBRARY = os.path.dirname(os.__file__) + os.sep
 # Importing these does more than define things.
 NOT_PRELOADED = frozenset(("antigravity", "this", "readline", "rlcompleter", "turtle", "tkinter"))
@@ -49,21 +48,13 @@ class Survey:
         self._setup = setup
         self._modules_before = set(sys.modules)
         self._standard_modules: list[str] = []
-        self._private = (
-            setup["folder"],
-            "/dev/null",
-            "/dev/tty",
-            "/dev/pts",
-            "/dev/ptmx",
-            "/proc/",
-        )
+        self._sharing = Sharing(setup["folder"])
         self._probes = Probes(paths, os.path.join(setup["scratch"], "hits"))
         self._sites: set[int] = set()
         self._fixture_sites: dict[str, set[int]] = {}
         self._fixture_traits: dict[str, set[str]] = {}
         self._fixtures: list[str] = []
         self._traits: set[str] = set()
-        self._ports: set[object] = set()
         self._next_step = getattr(builtins, STEP)
         self._steps, self._cpu, self._random = 0, process_time(), random.getstate()
         sys.addaudithook(self._audit)
@@ -165,23 +156,5 @@ class Survey:
         elif event in STARTS_PROCESS:
             self._traits.add("spawns")
             self._sites.add(SPAWNING_SITE)
-        elif event in CHANGES_PATH or (event == "open" and arguments[2] & WRITING):
-            self._touch(arguments[0])
-        elif event in ("socket.bind", "socket.connect"):
-            self._use_address(event, arguments[1])
-
-    def _touch(self, path: object) -> None:
-        if isinstance(path, (str, bytes, os.PathLike)):
-            name = os.fsdecode(path)
-            if name.startswith("/") and not name.startswith(self._private):
-                is_cache = "__pycache__" in name or name.endswith(".pyc")
-                self._traits.update(() if is_cache else ("shares",))
-
-    def _use_address(self, event: str, address: object) -> None:
-        if not isinstance(address, tuple):
-            self._touch(address)
-        elif event == "socket.bind" and not address[1]:
-            self._ports.add(address[1])
-        elif event == "socket.bind" or not self._ports:
-            # A fixed port, or a server that these tests did not start.
+        elif self._sharing.is_shown_by(event, arguments):
             self._traits.add("shares")
