@@ -131,7 +131,7 @@ static bool confirm(Case *c, Runner *runner, Trial trial, const Outcome *outcome
         return true;
     }
     bool has_failed = outcome->result == RESULT_FAILED;
-    bool has_groups = g_hash_table_size(c->bench->suite->groups) > 0;
+    bool has_groups = suite_has_groups(c->bench->suite);
     g_autoptr(GArray) evidence = !trial.tests ? NULL
                                  : has_groups ? tests_beside(c->bench->suite, trial.tests, killer)
                                               : tests_up_to(trial.tests, killer);
@@ -158,6 +158,21 @@ static bool confirm(Case *c, Runner *runner, Trial trial, const Outcome *outcome
     return true;
 }
 
+static bool may_share_process(const Test *test)
+{
+    return test->is_plain && !test->is_chancy && !test->spawns && !test->is_opaque &&
+           !test->is_exclusive;
+}
+
+static Reuse reuse_after(const Suite *suite, const GArray *tests)
+{
+    for (guint i = 0; i < tests->len; i++) {
+        if (!may_share_process(suite->tests->pdata[g_array_index(tests, guint, i)]))
+            return REUSE_NEVER;
+    }
+    return REUSE_LATER;
+}
+
 /* `patience` is a time limit that decides nothing, or 0. */
 static bool try_tests(Case *c, const GArray *tests, bool wants_state, double patience,
                       Finding *finding)
@@ -167,6 +182,7 @@ static bool try_tests(Case *c, const GArray *tests, bool wants_state, double pat
     g_auto(Outcome) outcome = {0};
     trial.tests = tests;
     trial.wants_state = wants_state;
+    trial.reuse = reuse_after(c->bench->suite, tests);
     trial.limits.seconds = patience;
     *finding = FINDING_CLEAN;
     if (!tests->len)
@@ -249,8 +265,7 @@ static Effort greatest_budget(const Suite *suite, const GArray *tests)
 
 static bool is_quick_and_steady(const Test *test)
 {
-    return test->is_plain && test->seconds < QUICK_TEST_SECONDS && !test->is_chancy &&
-           !test->spawns && !test->is_opaque;
+    return test->seconds < QUICK_TEST_SECONDS && may_share_process(test);
 }
 
 static Trial quick_trial(const Case *c, const GArray *tests, Reuse reuse)
@@ -391,7 +406,7 @@ static bool try_reaching_groups(Case *c, Reach reach, Finding *finding)
 
 static bool try_tests_or_suite(Case *c, const Placement *placement, Reach reach, Finding *finding)
 {
-    if (g_hash_table_size(c->bench->suite->groups))
+    if (suite_has_groups(c->bench->suite))
         return reach.at_load ? try_whole(c, c->worker->fast, NULL, finding)
                              : try_reaching_groups(c, reach, finding);
     if (reach.is_unsteady)

@@ -203,6 +203,11 @@ double suite_seconds_of(const Suite *suite, const GArray *tests)
     return seconds;
 }
 
+bool suite_has_groups(const Suite *suite)
+{
+    return g_hash_table_size(suite->groups) > 0;
+}
+
 GArray *suite_company_of(const Suite *suite, const GArray *tests)
 {
     GArray *company = g_array_new(FALSE, FALSE, sizeof(guint));

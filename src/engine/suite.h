@@ -60,6 +60,8 @@ void suite_learn(Suite *suite, const Outcome *forward, const Outcome *backward);
 /* What the tests with these indexes took in the baseline. */
 double suite_seconds_of(const Suite *suite, const GArray *tests);
 
+bool suite_has_groups(const Suite *suite);
+
 /* The whole groups of these tests, in the order of the first of each. A new array. */
 GArray *suite_company_of(const Suite *suite, const GArray *tests);
 

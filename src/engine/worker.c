@@ -77,10 +77,10 @@ static void log_trial(const Runner *runner, const Trial *trial, const Outcome *o
     g_debug("trial runner=%s load=%s tests=%s result=%s reason=%s seconds=%.4f testing=%.4f "
             "id=%.*s %s",
             runner->type->name,
-            trial->is_survey  ? "survey"
-            : trial->is_fresh ? "fresh"
-            : trial->reuse    ? "reused"
-                              : "kept",
+            trial->is_survey                  ? "survey"
+            : trial->is_fresh                 ? "fresh"
+            : trial_takes_used_process(trial) ? "reused"
+                                              : "kept",
             tests, results[outcome->result], outcome->result == RESULT_CUT ? outcome->reason : "-",
             seconds,
             outcome->testing_seconds > 0 && !trial->is_survey ? outcome->testing_seconds

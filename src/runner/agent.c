@@ -68,7 +68,8 @@ bool agent_place(Zygote *zygote, const Trial *trial, Placement *placement, GErro
 
 static json_t *pack_trial(const Setting *setting, const Trial *trial)
 {
-    const char *reuses[] = {[REUSE_IF_CLEAN] = "if_clean", [REUSE_AS_IT_IS] = "as_it_is"};
+    const char *reuses[] = {
+        [REUSE_LATER] = "later", [REUSE_IF_CLEAN] = "if_clean", [REUSE_AS_IT_IS] = "as_it_is"};
     json_t *request =
         json_pack("{ss sb sb sb ss*}", "op", "run", "survey", trial->is_survey, "reversed",
                   trial->is_reversed, "state", trial->wants_state, "reuse", reuses[trial->reuse]);
@@ -230,7 +231,7 @@ bool agent_run(Zygote *zygote, const Trial *trial, Outcome *outcome, GError **er
     if (!workspace_use_layer(zygote->setting->workspace, zygote->layer, error))
         return false;
     if (zygote->lingering) {
-        bool is_dismissed = trial->reuse == REUSE_NEVER;
+        bool is_dismissed = !trial_takes_used_process(trial);
         if (!follow(zygote,
                     is_dismissed ? json_pack("{ss}", "op", "leave")
                                  : pack_trial(zygote->setting, trial),

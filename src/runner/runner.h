@@ -29,6 +29,7 @@ typedef struct {
 /* Whether a trial may run in the process of the one before, and leave it for the next. */
 typedef enum {
     REUSE_NEVER,
+    REUSE_LATER,    /* it gets a new process, which may stay */
     REUSE_IF_CLEAN, /* if no trace of earlier trials can be found in it; else in a new one */
     REUSE_AS_IT_IS, /* if that process is gone, the trial is lost */
 } Reuse;
@@ -47,6 +48,11 @@ typedef struct {
     Effort budget; /* for each test, in place of the plan's; 0 steps for those */
     Usage limits;
 } Trial;
+
+static inline bool trial_takes_used_process(const Trial *trial)
+{
+    return trial->reuse == REUSE_IF_CLEAN || trial->reuse == REUSE_AS_IT_IS;
+}
 
 /* A site is a piece of code that runs or not as a whole. Runners number them as they please, below
  * the numbers that stand for the reading of a source file. */

@@ -151,10 +151,12 @@ class State:
         text = self._describe(value, 2, set()).replace(self._folder, "")
         self._digest += crc32(text.encode(errors="backslashreplace"))
 
-    def digest(self) -> int:
+    def digest(self, stops_early: bool = False) -> int:
         for chunk, before in list(self._chunks):
             if not _are_same(before, get_referents(*chunk)):
                 self._note_changes(chunk, before)
+            if stops_early and self._digest:
+                return self._digest
         for value, fingerprint in self._opaque:
             if _fingerprint(value) != fingerprint:
                 self.note(value)
@@ -170,7 +172,8 @@ class State:
 
     def is_untouched(self) -> bool:
         try:
-            return self._is_small and threading.active_count() == 1 and self.digest() == 0
+            is_alone = threading.active_count() == 1
+            return self._is_small and is_alone and not self.digest(stops_early=True)
         except Exception:
             return False
 

@@ -127,8 +127,9 @@ class Trial:
         self._running = None
         self._zygote.running.write("")
         self._limit(None)
-        if self.lingers:
-            self._report("passed", lingers=True)
+        # A thread that never ends would keep the tests from passing.
+        if self.lingers and threading.active_count() == 1:
+            self._report("passed", state=self._digest(), lingers=True)
         elif self._is_partial:
             state = self._digest()
             threading._shutdown()  # type: ignore[attr-defined]
