@@ -12,7 +12,8 @@ from collections import defaultdict
 from typing import NamedTuple
 
 TRIAL = re.compile(r"DEBUG: \S+ trial (.*)")
-PLACING = re.compile(r"DEBUG: \S+ placed seconds=(\S+)")
+PREPARING = re.compile(r"DEBUG: \S+ (placed|loaded) seconds=(\S+)")
+PREPARATIONS = {"placed": "compiling a mutant", "loaded": "loading the tests that are kept"}
 
 
 class Spent(NamedTuple):
@@ -39,8 +40,8 @@ def main() -> None:
     for line in TRIAL.findall(log):
         trial = dict(re.findall(r"(\w+)=(\S+)", line))
         kinds[kind_of(trial)].append(Spent(float(trial["seconds"]), float(trial["testing"])))
-    for seconds in map(float, PLACING.findall(log)):
-        kinds["compiling a mutant"].append(Spent(seconds, seconds))
+    for word, number in PREPARING.findall(log):
+        kinds[PREPARATIONS[word]].append(Spent(float(number), float(number)))
     rows = sorted(kinds.items(), key=lambda row: -sum(each.seconds for each in row[1]))
     rows.append(("all", [each for _, some in rows for each in some]))
     print("| work | count | each | of the run | in tests and compiler |\n|---|--:|--:|--:|--:|")

@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
@@ -9,7 +10,12 @@ from conftest import expected
 from oracle import FIXTURES, link_packages
 
 FRAMEWORKS = ["vitest", "jest", "mocha", "node"]
+EVERY_VERSION = [
+    *((each, "newest") for each in FRAMEWORKS),
+    *((each, "oldest") for each in FRAMEWORKS[:3]),
+]
 AGE = "exports.isAdult = (age) => age >= 18;\n"
+ENDING = "exports.check = (count) => count > 1 && process.exit(1);\n"
 BOUNDARY = ("--operator", "comparison-boundary,comparison-negation")
 
 
@@ -41,8 +47,7 @@ def results(project, *keys):
     return [tuple(each[key] for key in keys) for each in project.manifest["mutants"]]
 
 
-@pytest.mark.parametrize("packages", ["newest", "oldest"])
-@pytest.mark.parametrize("framework", FRAMEWORKS[:3])
+@pytest.mark.parametrize(("framework", "packages"), EVERY_VERSION)
 def test_modules_and_state(project, framework, packages):
     runners = run_fixture(project, "js-modules", framework, packages)
     assert runners["command"] <= 3
@@ -50,18 +55,20 @@ def test_modules_and_state(project, framework, packages):
     assert "steps" in {each["reason"] for each in project.mutants_in("total")}
 
 
-def test_modules_and_state_under_node(project):
-    assert run_fixture(project, "js-modules", "node")["command"] <= 3
-
-
 @pytest.mark.toolchains
 def test_vitest_on_node_22(project):
     assert run_fixture(project, "js-modules", "vitest", "next")["command"] <= 3
 
 
-@pytest.mark.parametrize("framework", FRAMEWORKS[1:])
+@pytest.mark.parametrize("framework", FRAMEWORKS)
 def test_code_that_is_hard_to_instrument(project, framework):
     assert run_fixture(project, "js-shapes", framework)["command"] <= 2
+
+
+@pytest.mark.parametrize(("framework", "packages"), EVERY_VERSION)
+def test_threads_skips_retries_and_hooks(project, framework, packages):
+    assert run_fixture(project, "js-edges", framework, packages)["command"] <= 1
+    assert project.manifest["mutants"][0]["reason"] == "load"
 
 
 @pytest.mark.parametrize("framework", FRAMEWORKS[:2])
@@ -139,26 +146,101 @@ def test_a_global_set_up_is_undone(project):
     assert mark.read_text().count("+") == mark.read_text().count("-")
 
 
-def test_a_function_that_minds_its_switches(project):
+@pytest.mark.parametrize("framework", FRAMEWORKS)
+def test_a_function_that_minds_its_switches(project, framework):
     source = AGE + "exports.isChild = function (age) { return age < 13; };\n"
     tests = """it("runs elsewhere", () => {
         assert(require("node:vm").runInNewContext(`(${own.isChild})(12)`) && own.isAdult(19));
     });"""
-    log = small_project(project, "mocha", tests, source).sabot("run", *BOUNDARY).stderr
+    log = small_project(project, framework, tests, source).sabot("run", *BOUNDARY).stderr
     assert "if the code at own.js:2" in log
     assert results(project, "status", "runner") == [
-        *[("survived", "mocha"), ("killed", "mocha")],
+        *[("survived", framework), ("killed", framework)],
         *[("survived", "command"), ("killed", "command")],
     ]
 
 
-def test_a_mutant_that_turns_a_test_into_a_skip(project):
+@pytest.mark.parametrize("framework", FRAMEWORKS)
+def test_the_reference_leaves_out_the_same_tests(project, framework):
+    source = "exports.Person = class extends Boolean { constructor(age) { super(age >= 18); } };"
+    tests = f"""
+        const {{ describe }} = globalThis.it ? globalThis : require("node:test");
+        describe("a (person)", () => {{
+            it("reads", () => assert.equal(fs.readFileSync("own.js").length, {len(source)}));
+            it("checks", () => assert(new own.Person(19).valueOf()));
+        }});"""
+    small_project(project, framework, tests, source).sabot("run", *BOUNDARY)
+    assert list(project.left_out().values()) == ["fails on a harmless edit"]
+    assert results(project, "status") == [("survived",), ("killed",)]
+    assert project.json("verify")["disagreements"] == 0
+
+
+def test_no_verdict_if_a_test_cannot_be_left_out_alone(project):
+    tests = f"""
+        it("twin", () => assert.equal(fs.readFileSync("own.js", "utf8").length, {len(ENDING)}));
+        it("twin", () => own.check(0));"""
+    small_project(project, "mocha", tests, ENDING).sabot("run", *BOUNDARY, status=4)
+    assert results(project, "status") == [("survived",), ("error",)]
+
+
+@pytest.mark.parametrize(
+    ("framework", "script"),
+    [
+        (
+            "vitest",
+            "vitest --globals --sequence.shuffle --coverage.enabled --coverage.thresholds.100",
+        ),
+        ("jest", 'jest --randomize --coverage --coverageThreshold=\'{"global":{"lines":100}}\''),
+        ("mocha", "c8 --100 mocha --parallel"),
+        ("node", "c8 --100 node --test --test-concurrency=2"),
+    ],
+)
+def test_gates_parallel_workers_and_random_order(project, framework, script):
+    tests = "".join(f'it("{age}", () => assert(own.isAdult({age})));' for age in (19, 20, 21))
+    source = AGE + "exports.unused = () => {\n  return 1;\n};\n"
+    small_project(project, framework, tests, source, script).sabot("run", *BOUNDARY)
+    assert results(project, "status", "runner") == [("survived", framework), ("killed", framework)]
+    assert project.json("verify")["disagreements"] == 0
+
+
+@pytest.mark.parametrize("framework", FRAMEWORKS)
+def test_a_mutant_that_leaves_a_process(project, framework):
+    source = """exports.start = (note) => {
+        const isLoose = false;
+        if (!isLoose) return;
+        const options = { detached: true, stdio: "ignore" };
+        const child = require("node:child_process").spawn("sleep", ["20"], options);
+        child.unref();
+        require("node:fs").appendFileSync(note, `${child.pid} `);
+    };"""
+    tests = 'it("starts", () => own.start(`${process.env.FIXTURE_OUTSIDE}/left`));'
+    small_project(project, framework, tests, source)
+    project.sabot("run", "own.js:2", "--operator=boolean", f"--config.writable={project.outside}")
+    assert results(project, "status") == [("survived",)]
+    left = (project.outside / "left").read_text().split()
+    assert left
+    assert not [pid for pid in left if Path("/proc", pid).exists()]
+
+
+def test_a_mutant_that_skips_a_running_test(project):
     tests = 'it("checks", function () { if (!own.isAdult(18)) this.skip(); });'
     small_project(project, "mocha", tests).sabot("run", *BOUNDARY)
     assert results(project, "status") == [("survived",), ("survived",)]
 
 
-def test_a_mutant_that_eats_memory_or_files(project):
+def test_mocha_keeps_its_turns_between_tests(project):
+    source = """exports.count = (left, done) =>
+        left > 0 ? setImmediate(exports.count, left - 1, done) : done();"""
+    tests = """let isDone = false;
+        it("starts", () => void own.count(1, () => (isDone = true)));
+        it("finds it done", () => assert(isDone));"""
+    small_project(project, "mocha", tests, source).sabot("run", "--operator=comparison-boundary")
+    assert results(project, "status", "runner") == [("survived", "mocha")]
+    assert project.json("verify")["disagreements"] == 0
+
+
+@pytest.mark.parametrize("framework", FRAMEWORKS)
+def test_a_mutant_that_eats_memory_or_files(project, framework):
     source = """
         exports.fill = (isEndless) => {
             const kept = [];
@@ -168,15 +250,16 @@ def test_a_mutant_that_eats_memory_or_files(project):
         exports.isOff = false;
         exports.isOn = true;"""
     tests = 'it("fills", () => { own.fill(own.isOff); assert(fs.existsSync("data.txt")); });'
-    small_project(project, "mocha", tests, source).write({"data.txt": ""})
+    small_project(project, framework, tests, source).write({"data.txt": ""})
     project.sabot("run", "--operator", "boolean", "--workers=1")
     assert results(project, "status", "reason") == [("timeout", "memory"), ("survived", None)]
 
 
-def test_a_function_of_thousands_of_lines(project):
+@pytest.mark.parametrize("framework", FRAMEWORKS)
+def test_a_function_of_thousands_of_lines(project, framework):
     body = "".join(f"  if (n === {n}) return true;\n" for n in range(3000))
     tests = 'it("finds", () => assert(own.find(2999)));'
-    small_project(project, "mocha", tests, f"exports.find = (n) => {{\n{body}}};\n")
+    small_project(project, framework, tests, f"exports.find = (n) => {{\n{body}}};\n")
     project.sabot("run", "--operator", "boolean")
     assert Counter(results(project, "status")) == {("uncovered",): 2999, ("killed",): 1}
 
@@ -236,18 +319,25 @@ def test_typescript_through_a_loader(project, script, kind):
 
 
 @pytest.mark.parametrize(
-    "script", ["npm test --workspaces", "pnpm -r test", "yarn workspaces run test"]
+    ("script", "shop"),
+    [
+        ("npm test --workspaces", "node --test"),
+        ("pnpm -r test", "vitest --globals"),
+        ("yarn workspaces run test", "jest"),
+        ("lerna run test", "mocha shop.test.js"),
+    ],
 )
-def test_a_monorepo(project, script):
+def test_a_monorepo(project, script, shop):
     workspace = {"scripts": {"test": script}, "workspaces": ["packages/*"]}
     project.write({
         "package.json": json.dumps(workspace),
         "packages/age/package.json": '{"name": "age", "scripts": {"test": "c8 mocha"}}',
         "packages/age/index.js": AGE,
         "packages/age/test/a.js": 'it("loads", () => require("../index.js"));',
-        "packages/shop/package.json": '{"name": "shop", "scripts": {"test": "node --test"}}',
+        "packages/shop/package.json": json.dumps({"name": "shop", "scripts": {"test": shop}}),
         "packages/shop/shop.test.js": """
-            require("node:test")("sells", () => require("assert")(require("age").isAdult(19)));
+            const { it } = globalThis.it ? globalThis : require("node:test");
+            it("sells", () => require("assert")(require("age").isAdult(19)));
         """,
     })  # fmt: skip
     link_packages(project.root, "newest")
@@ -271,9 +361,10 @@ def test_an_unknown_set_up_gets_the_reference(project, script, line):
     assert results(project, "status", "runner") == [("survived", "command"), ("killed", "command")]
 
 
-def test_no_score_if_the_tests_load_the_real_tree(project):
+@pytest.mark.parametrize("framework", FRAMEWORKS)
+def test_no_score_if_the_tests_load_the_real_tree(project, framework):
     tests = f'it("checks", () => assert(require("{project.root}/own.js").isAdult(19)));'
-    assert "absolute path" in small_project(project, "mocha", tests).sabot("run", status=4).stderr
+    assert "absolute path" in small_project(project, framework, tests).sabot("run", status=4).stderr
 
 
 @pytest.mark.parametrize("framework", FRAMEWORKS)
@@ -282,9 +373,11 @@ def test_a_failing_baseline(project, framework):
     assert "is wrong" in project.sabot("run", status=3).stderr
 
 
+@pytest.mark.parametrize("framework", FRAMEWORKS)
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "latin-1"])
-def test_sources_as_people_save_them(project, encoding):
+def test_sources_as_people_save_them(project, encoding, framework):
+    project.root /= "a földer"
     source = "// é\r\nexports.isAdult = (age) =>\r\n\t'é' && age >=\r\n\t\t18;".encode(encoding)
     tests = 'it("checks", () => assert(own.isAdult(19)));'
-    small_project(project, "mocha", tests, source).sabot("run", *BOUNDARY)
-    assert results(project, "status", "runner") == [("survived", "mocha"), ("killed", "mocha")]
+    small_project(project, framework, tests, source).sabot("run", *BOUNDARY)
+    assert results(project, "status", "runner") == [("survived", framework), ("killed", framework)]

@@ -154,7 +154,7 @@ static bool show_tests(const Request *request, GError **error)
     g_autoptr(GPtrArray) rows = table_new();
     json_t *items = json_array();
     for (guint i = 0; i < manifest->tests->len; i++) {
-        const ManifestTest *test = &g_array_index(manifest->tests, ManifestTest, i);
+        const ListedTest *test = &g_array_index(manifest->tests, ListedTest, i);
         g_autofree char *line =
             test->left_out && request->out->format == FORMAT_TERSE
                 ? g_strdup_printf("%s  left out: %s", test->name, test->left_out)

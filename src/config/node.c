@@ -15,7 +15,7 @@
 #define COVERAGE_REPORT "\\A(?:(?:nyc|c8) +(?:report|check-coverage)|codecov|coveralls)\\b"
 #define LINTER                                                                                     \
     "\\A(?:eslint|prettier|(?:semi|ts-|neo)?standard|xo|biome|oxlint|oxfmt|tslint|jshint|dprint|"  \
-    "stylelint|markdownlint[\\w-]*|knip|publint|attw|cspell|size-limit|tsd)(?: |\\z)"
+    "stylelint|markdownlint[\\w-]*|knip|publint|attw|cspell|size-limit|tsd|tstyche)(?: |\\z)"
 #define LINT_SCRIPT "(?:\\A|[:_-])(?:(?:es)?lint|format|fmt|prettier|style)(?:\\z|[:_-])"
 #define SCRIPT_CALL                                                                                \
     "\\A(?<tool>npm|pnpm|yarn|lerna)(?<before>(?: +(?:-[\\w-]+|workspaces|foreach))*)"             \
@@ -246,7 +246,8 @@ char *step_environment(const Step *step)
         if (quoted)
             g_string_append_printf(text, "npm_package_%s=%s ", key, quoted);
     }
-    g_string_append(text, "PATH=");
+    /* Or a Yarn that the tests start would print more than it does within a script. */
+    g_string_append(text, "YARN_WRAP_OUTPUT=false PATH=");
     g_autofree char *folder = g_strdup(step->folder);
     for (char *end; (end = strrchr(folder, '/')); *end = '\0') {
         g_autofree char *quoted = g_shell_quote(folder);

@@ -24,8 +24,10 @@ static bool start_workers(Engine *engine, const RunnerType *fast, GError **error
     Start start = {engine, fast};
     if (fast && fast->uses_switches)
         engine->switches = switches_new(project->sources, project->mutants);
-    FOR_EACH (Worker, worker, engine->workers)
+    FOR_EACH (Worker, worker, engine->workers) {
         worker->setting.switches = engine->switches;
+        worker->setting.roster = engine->roster;
+    }
     g_autoptr(GPtrArray) first = g_ptr_array_new();
     if (config_text(project->config, OPTION_SETUP_COMMAND) ||
         config_text(project->config, OPTION_BUILD_COMMAND))
@@ -109,15 +111,20 @@ static void describe(const Engine *engine)
 static bool load_tests(Worker *worker, void *data, GError **error)
 {
     const Engine *engine = data;
+    worker->setting.roster = engine->roster;
     worker->setting.plan = &engine->bench.suite->plan;
-    return !worker->fast || worker->fast->type->ready(worker->fast, error);
+    double start = seconds_now();
+    bool is_ready = !worker->fast || worker->fast->type->ready(worker->fast, error);
+    g_debug("loaded seconds=%.4f", seconds_now() - start);
+    return is_ready;
 }
 
 Engine *engine_start(const Project *project, const RunnerType *runner, guint job_size,
-                     GError **error)
+                     GArray *roster, GError **error)
 {
     g_autoptr(Engine) engine = g_new0(Engine, 1);
     engine->project = project;
+    engine->roster = roster ? g_array_ref(roster) : NULL;
     engine->workers = g_ptr_array_new_with_free_func((GDestroyNotify)worker_free);
     guint wanted = config_integer(project->config, OPTION_WORKERS);
     /* The baseline has work for two. */
@@ -134,6 +141,10 @@ Engine *engine_start(const Project *project, const RunnerType *runner, guint job
         return NULL;
     engine->bench = (Bench){suite, court_new(suite), ranking_new(suite),
                             (int)config_integer(project->config, OPTION_SURVIVOR_RERUNS)};
+    if (roster)
+        suite_adopt(suite, roster);
+    else
+        engine->roster = suite_list(suite);
     describe(engine);
     if (!workers_do(engine->workers, load_tests, engine, project->events, error))
         return NULL;
@@ -146,6 +157,7 @@ Engine *engine_start(const Project *project, const RunnerType *runner, guint job
 void engine_free(Engine *engine)
 {
     g_ptr_array_unref(engine->workers);
+    g_clear_pointer(&engine->roster, g_array_unref);
     g_clear_pointer(&engine->switches, switches_free);
     g_clear_pointer(&engine->sandbox, sandbox_free);
     g_clear_pointer(&engine->bench.ranking, ranking_free);

@@ -7,13 +7,15 @@ typedef struct {
     const Project *project;
     Sandbox *sandbox;
     Switches *switches; /* NULL unless the runner uses them */
+    GArray *roster;
     GPtrArray *workers;
     Bench bench;
 } Engine;
 
-/* `job_size` is the number of mutants to come: no more workers are started than those. */
+/* `job_size` is the number of mutants to come: no more workers are started than those. `roster`
+ * has the tests of an earlier run, whose findings are then to hold; or is NULL. */
 Engine *engine_start(const Project *project, const RunnerType *runner, guint job_size,
-                     GError **error);
+                     GArray *roster, GError **error);
 void engine_free(Engine *engine);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Engine, engine_free)
 

@@ -40,10 +40,8 @@ static void record(const Event *event, void *data)
 static void add_tests(Manifest *manifest, const Project *part, const Suite *suite)
 {
     guint before = manifest->tests->len;
-    FOR_EACH (const Test, test, suite->tests) {
-        ManifestTest listed = {test->key, test->name, test->left_out, test->is_exclusive};
-        g_array_append_val(manifest->tests, listed);
-    }
+    g_autoptr(GArray) own = suite_list(suite);
+    g_array_append_vals(manifest->tests, own->data, own->len);
     g_autoptr(GHashTable) moved = g_hash_table_new(NULL, NULL);
     FOR_EACH (const Mutant, mutant, part->mutants) {
         bool is_new = mutant->reach && g_hash_table_add(moved, mutant->reach);
@@ -73,7 +71,7 @@ static bool run_part(Run *run, Project *part, double share, GError **error)
     double deadline = run->deadline > 0 ? now + share * (run->deadline - now) : 0;
     const RunnerType *runner = runner_named(config_text(part->config, OPTION_RUNNER));
     part_describe(part);
-    g_autoptr(Engine) engine = engine_start(part, runner, count_pending(part), error);
+    g_autoptr(Engine) engine = engine_start(part, runner, count_pending(part), NULL, error);
     if (!engine)
         return false;
     run->has_begun = true;

@@ -157,7 +157,7 @@ static bool judge_in(Project *part, const char *root, Mutant *mutant, GError **e
     }
     g_autoptr(Engine) engine =
         part_detect(part, error)
-            ? engine_start(part, runner_named(config_text(config, OPTION_RUNNER)), 1, error)
+            ? engine_start(part, runner_named(config_text(config, OPTION_RUNNER)), 1, NULL, error)
             : NULL;
     g_autoptr(GPtrArray) alone = g_ptr_array_new();
     g_ptr_array_add(alone, mutant);

@@ -195,6 +195,29 @@ void suite_learn(Suite *suite, const Outcome *forward, const Outcome *backward)
     }
 }
 
+GArray *suite_list(const Suite *suite)
+{
+    GArray *roster = g_array_new(FALSE, FALSE, sizeof(ListedTest));
+    FOR_EACH (const Test, test, suite->tests) {
+        ListedTest listed = {test->key, test->name, test->left_out, test->is_exclusive};
+        g_array_append_val(roster, listed);
+    }
+    return roster;
+}
+
+void suite_adopt(Suite *suite, const GArray *roster)
+{
+    for (guint i = 0; i < roster->len; i++) {
+        const ListedTest *listed = &g_array_index(roster, ListedTest, i);
+        Test *test = suite_find(suite, listed->key);
+        if (test->key && listed->left_out)
+            test->left_out = listed->left_out;
+        /* A command that names no tests runs them all. */
+        if ((test->key || !suite->tests->len) && listed->is_exclusive)
+            test->is_exclusive = true;
+    }
+}
+
 double suite_seconds_of(const Suite *suite, const GArray *tests)
 {
     double seconds = 0;

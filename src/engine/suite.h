@@ -57,6 +57,12 @@ void suite_add_tests(Suite *suite, const Outcome *survey);
 /* Learns coverage and budgets from a survey in the tests' own order, and from one in reverse. */
 void suite_learn(Suite *suite, const Outcome *forward, const Outcome *backward);
 
+/* A new array of ListedTest. */
+GArray *suite_list(const Suite *suite);
+
+/* Takes over what an earlier run has found out about its tests. */
+void suite_adopt(Suite *suite, const GArray *roster);
+
 /* What the tests with these indexes took in the baseline. */
 double suite_seconds_of(const Suite *suite, const GArray *tests);
 

@@ -50,18 +50,6 @@ static bool adopt_sources(Project *project, const Manifest *manifest, GError **e
     return true;
 }
 
-static void adopt_findings(Suite *suite, const Manifest *manifest)
-{
-    for (guint i = 0; i < manifest->tests->len; i++) {
-        const ManifestTest *listed = &g_array_index(manifest->tests, ManifestTest, i);
-        Test *test = suite_find(suite, listed->key);
-        if (test->key && listed->left_out)
-            test->left_out = listed->left_out;
-        if (test->key && listed->is_exclusive)
-            test->is_exclusive = true;
-    }
-}
-
 static CheckKind compare(const Check *check, Verdict latest)
 {
     Verdict own = check->mutant->verdict;
@@ -104,10 +92,11 @@ static bool verify_part(Project *part, const Manifest *manifest, const GPtrArray
                         double deadline, GError **error)
 {
     g_autoptr(Engine) engine =
-        part_detect(part, error) ? engine_start(part, &command_runner, checks->len, error) : NULL;
+        part_detect(part, error)
+            ? engine_start(part, &command_runner, checks->len, manifest->tests, error)
+            : NULL;
     if (!engine)
         return false;
-    adopt_findings(engine->bench.suite, manifest);
     engine->bench.survivor_reruns = 0;
     for (int run = 0; run < REFERENCE_RUNS; run++) {
         if (!run_checks(engine, checks, run == 0, run == 0 ? deadline : 0, error))

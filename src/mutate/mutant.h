@@ -37,6 +37,12 @@ typedef struct {
     const char *killed_by;
 } Verdict;
 
+/* What is known of a test beyond its run. A mutant's reach counts in an array of these. */
+typedef struct {
+    const char *key, *name, *left_out; /* interned */
+    bool is_exclusive;
+} ListedTest;
+
 typedef struct {
     const Source *source;
     guint start, end;

@@ -128,7 +128,7 @@ static void print_left_out(const Output *out, const Manifest *manifest)
     g_autoptr(GPtrArray) rows = table_new();
     guint count = 0;
     for (guint i = 0; i < manifest->tests->len; i++) {
-        const ManifestTest *test = &g_array_index(manifest->tests, ManifestTest, i);
+        const ListedTest *test = &g_array_index(manifest->tests, ListedTest, i);
         if (test->left_out && count++ < limit(out, TESTS_SHOWN))
             table_add(rows, test->left_out, test->name, NULL);
     }

@@ -5,6 +5,7 @@
 #include "config/node.h"
 #include "mutate/language.h"
 #include "runner/channel.h"
+#include "runner/node_skips.h"
 #include "runner/python_env.h"
 
 #include <unistd.h>
@@ -218,14 +219,22 @@ static bool test(Command *command, const Trial *trial, Outcome *outcome, GError 
     if (outcome->result != RESULT_PASSED)
         return true;
     Workspace *workspace = command->workspace;
-    bool is_python = command->base.setting->python != NULL;
+    const Setting *setting = command->base.setting;
+    bool is_python = setting->python != NULL;
+    g_autofree char *script = command->script && node_has_skips(setting, trial)
+                                  ? node_script_with_skips(setting, trial)
+                                  : g_strdup(command->script);
+    if (command->script && !script) {
+        *outcome =
+            (Outcome){.result = RESULT_LOST, .reason = "a test cannot be left out by its title"};
+        return true;
+    }
     g_autofree char *report = path_join(workspace->scratch, "report.jsonl");
     g_auto(GStrv) env =
         is_python ? env_with_plugin(command, trial, report, error) : env_for_script(command);
     g_auto(GStrv) argv = command->pytest ? pytest_argv(command)
-                         : command->script
-                             ? g_strdupv((char *[]){"/bin/sh", "-c", command->script, NULL})
-                             : workspace_shell_command(workspace, OPTION_TEST_COMMAND);
+                         : script        ? g_strdupv((char *[]){"/bin/sh", "-c", script, NULL})
+                                         : workspace_shell_command(workspace, OPTION_TEST_COMMAND);
     g_auto(Meter) meter = meter_start(trial->limits);
     int status;
     if (!env || !workspace_run(workspace, argv, env, &meter, &status, error))

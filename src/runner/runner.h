@@ -87,7 +87,7 @@ typedef struct {
     bool has_state;
     guint64 state; /* a digest of what the tests have left behind */
     Usage used;
-    double testing_seconds; /* in loading and running tests, as an agent saw it; else 0 */
+    double testing_seconds; /* in compiling, loading and testing, as an agent saw it; else 0 */
     int exit_status;        /* of a test command */
     GPtrArray *records;     /* from a survey */
     double aside_seconds;   /* spent on the survey itself */
@@ -125,6 +125,7 @@ typedef struct {
     const GPtrArray *sources;
     const char *python;       /* the workspace's interpreter; NULL without Python sources */
     const Switches *switches; /* for a runner that uses them */
+    const GArray *roster;     /* of ListedTest: from an earlier run, else NULL until the baseline */
     const Plan *plan;         /* NULL until the baseline is known */
 } Setting;
 

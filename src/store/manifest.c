@@ -11,7 +11,7 @@ Manifest *manifest_new(GPtrArray *sources, GPtrArray *mutants)
     Manifest *manifest = g_new0(Manifest, 1);
     manifest->sources = g_ptr_array_ref(sources);
     manifest->mutants = g_ptr_array_ref(mutants);
-    manifest->tests = g_array_new(FALSE, FALSE, sizeof(ManifestTest));
+    manifest->tests = g_array_new(FALSE, FALSE, sizeof(ListedTest));
     return manifest;
 }
 
@@ -51,7 +51,7 @@ json_t *mutant_to_json(const Mutant *mutant)
                      verdict->runner, "reused", false, "killed_by", verdict->killed_by);
 }
 
-json_t *manifest_test_to_json(const ManifestTest *test)
+json_t *manifest_test_to_json(const ListedTest *test)
 {
     return json_pack("{ss ss ss? sb}", "name", test->name, "key", test->key, "left_out",
                      test->left_out, "exclusive", test->is_exclusive);
@@ -124,7 +124,7 @@ void manifest_print(const Manifest *manifest, FILE *out)
     print_mutants(manifest, out);
     fputs("],\n  \"tests\": [", out);
     for (guint i = 0; i < manifest->tests->len; i++)
-        print_item(out, i, manifest_test_to_json(&g_array_index(manifest->tests, ManifestTest, i)));
+        print_item(out, i, manifest_test_to_json(&g_array_index(manifest->tests, ListedTest, i)));
     fputs("],\n  \"files\": [", out);
     FOR_EACH (const Source, source, manifest->sources) {
         print_item(out, source->index,

@@ -8,11 +8,6 @@
 #define MANIFEST_FORMAT 1
 #define MANIFEST_NAME "runs/latest.json"
 
-typedef struct {
-    const char *key, *name, *left_out; /* interned */
-    bool is_exclusive;
-} ManifestTest;
-
 /* What a sample says of the score of all mutants, with 95% confidence. */
 typedef struct {
     guint population; /* 0 if the run was no fair sample */
@@ -21,7 +16,7 @@ typedef struct {
 
 typedef struct {
     GPtrArray *sources, *mutants;
-    GArray *tests; /* a mutant's reach counts in these */
+    GArray *tests; /* of ListedTest */
     json_t *settings;
     gint64 seed;
     double seconds;
@@ -44,4 +39,4 @@ Manifest *manifest_load(const char *root, GError **error);
 
 json_t *manifest_summary(const Manifest *manifest);
 json_t *mutant_to_json(const Mutant *mutant);
-json_t *manifest_test_to_json(const ManifestTest *test);
+json_t *manifest_test_to_json(const ListedTest *test);

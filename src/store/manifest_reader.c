@@ -35,8 +35,8 @@ static bool read_source(Reader *reader, const json_t *file)
 
 static bool read_test(Reader *reader, const json_t *item)
 {
-    ManifestTest test = {interned_at(item, "key"), interned_at(item, "name"),
-                         interned_at(item, "left_out"), json_flag_at(item, "exclusive")};
+    ListedTest test = {interned_at(item, "key"), interned_at(item, "name"),
+                       interned_at(item, "left_out"), json_flag_at(item, "exclusive")};
     g_array_append_val(reader->manifest->tests, test);
     return test.key && test.name;
 }

@@ -5,10 +5,13 @@ const { dirname, join, resolve } = require("node:path");
 const { Modules } = require("../host/modules");
 const { Obstacle, isDependency, unitOf, within } = require("../host/project");
 const { serve } = require("../host/serve");
+const { declareOnly, eachTest, outlineOf } = require("./mocha-outline");
+const { loadMocha } = require("./mocha-shortcuts");
 
 /** @import { Channel } from "../channel" */
 /** @import { Job } from "../host/job" */
 /** @import { TestReport } from "../types" */
+/** @import { Outline } from "./mocha-outline" */
 
 const TS_NODE = /\/ts-node\/register\/(index|files)\.js$/;
 const LOADER_FLAGS = ["import", "loader", "no-warnings", "enable-source-maps"];
@@ -60,9 +63,13 @@ function prune(suite, isWanted, isReversed) {
 }
 
 class MochaHost {
-  /** @param {any} Mocha @param {any} options @param {Modules} modules @param {string[]} required @param {string[]} files */
-  constructor(Mocha, options, modules, required, files) {
+  /** @type {Map<string, Outline>} by unit, as it is without a mutant */
+  #outlines = new Map();
+
+  /** @param {ReturnType<loadMocha>} loaded @param {any} options @param {Modules} modules @param {string[]} required @param {string[]} files */
+  constructor({ Mocha, beginJob }, options, modules, required, files) {
     this.Mocha = Mocha;
+    this.beginJob = beginJob;
     this.options = options;
     this.modules = modules;
     this.required = required;
@@ -72,7 +79,7 @@ class MochaHost {
 
   /** What `--require` names can bring hooks. */
   async #configure() {
-    const mocha = new this.Mocha(this.options);
+    const mocha = new this.Mocha(this.options).cleanReferencesAfterRun(false);
     /** @type {any[]} */
     const plugins = [];
     for (const path of this.required) plugins.push((await this.modules.load(path)) ?? {});
@@ -88,17 +95,19 @@ class MochaHost {
     const { suite } = mocha;
     const places = new Map();
     const countHooks = () => HOOKS.flatMap((name) => suite[`_${name}`]).length;
-    /** @param {any} parent @returns {object[]} */
-    const testsIn = (parent) => [...parent.tests, ...parent.suites.flatMap(testsIn)];
-    for (const { id } of job.order.units) {
+    for (const { id, only } of job.order.units) {
       const path = String(this.paths.get(id));
       const [tests, suites, hooks] = [suite.tests.length, suite.suites.length, countHooks()];
+      const known = only && this.#outlines.get(id);
       suite.emit("pre-require", globalThis, path, mocha);
+      if (known) declareOnly(suite, known, only);
       suite.emit("require", await this.modules.load(path), path, mocha);
       suite.emit("post-require", globalThis, path, mocha);
-      const own = testsIn({ tests: suite.tests.slice(tests), suites: suite.suites.slice(suites) });
-      own.forEach((test, number) => places.set(test, [id, number]));
-      if (!own.length || countHooks() > hooks) job.helpers.push(id);
+      const own = { tests: suite.tests.slice(tests), suites: suite.suites.slice(suites) };
+      const outline = known || outlineOf(own);
+      if (!job.order.mutant) this.#outlines.set(id, outline);
+      eachTest(own, outline, (test, number) => places.set(test, [id, number]));
+      if (!outline.end || countHooks() > hooks) job.helpers.push(id);
     }
     return places;
   }
@@ -127,6 +136,7 @@ class MochaHost {
 
   /** @param {Job} job */
   async run(job) {
+    this.beginJob();
     try {
       const mocha = await this.#configure();
       const places = await this.#load(mocha, job);
@@ -147,8 +157,8 @@ class MochaHost {
 /** @param {Channel} channel @param {string[]} words */
 async function start(channel, words) {
   const inMocha = within("mocha", 10, 12);
+  const loaded = loadMocha((name) => internal(inMocha, name));
   const options = readOptions(inMocha, words);
-  const Mocha = internal(inMocha, "mocha");
   const modules = await Modules.start(/\/node_modules\/mocha\//);
   await modules.useLoaders([options.import ?? []].flat(), [options.loader ?? []].flat());
   const fromProject = createRequire(resolve("package.json"));
@@ -166,7 +176,7 @@ async function start(channel, words) {
     ? [{ folder: process.cwd(), config: process.env.TS_NODE_PROJECT, is_lazy: true }]
     : [];
   channel.send({ units: files.map((path) => ({ id: unitOf(path) })), isolates: false, typeChecks });
-  await serve(channel, new MochaHost(Mocha, options, modules, required, files));
+  await serve(channel, new MochaHost(loaded, options, modules, required, files));
 }
 
 /** ts-node would check the types of the switches. Returns whether it was to. @param {NodeJS.Require} fromProject */

@@ -4,7 +4,7 @@ const { dirname, extname } = require("node:path");
 const { pathToFileURL } = require("node:url");
 const { compileFunction } = require("node:vm");
 
-const { instrumented, isDependency, versionOf } = require("./project");
+const { instrumented, isDependency, isLasting, versionOf } = require("./project");
 
 /** @type {any} */
 const Module = require("node:module");
@@ -48,6 +48,24 @@ function withSwitches(path, load) {
   }
 }
 
+/** Node looks at the disk again for each module that is not loaded. */
+function rememberPaths() {
+  /** @type {Map<string, string>} */
+  const paths = new Map();
+  const { _resolveFilename: find } = Module;
+  Module._resolveFilename = function (/** @type {any[]} */ ...values) {
+    const [request, parent, , options] = values;
+    const key =
+      parent?.filename &&
+      !options?.paths &&
+      !options?.conditions &&
+      `${parent.filename}\0${request}`;
+    const path = paths.get(key) ?? find.apply(this, values);
+    if (key && isLasting(path)) paths.set(key, path);
+    return path;
+  };
+}
+
 class CommonJs {
   /** @type {Map<string, { wrapper: Function, text: string, version: string, handler: Function }>} */
   #compiled = new Map();
@@ -59,6 +77,7 @@ class CommonJs {
   /** @param {(specifier: string, parent: string) => Promise<any>} importModule */
   constructor(importModule) {
     this.importModule = importModule;
+    rememberPaths();
     const self = this;
     const { load, _compile: compile } = Module.prototype;
     Module.prototype.load = function (/** @type {string} */ path) {

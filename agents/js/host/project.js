@@ -33,9 +33,14 @@ function isDependency(path) {
   return path.includes("/node_modules/");
 }
 
+/** No test is taken to write these. @param {string} path */
+function isLasting(path) {
+  return numbers.has(path) || isDependency(path);
+}
+
 /** Differs once a test has written the file anew. @param {string} path */
 function versionOf(path) {
-  if (numbers.has(path) || isDependency(path)) return "";
+  if (isLasting(path)) return "";
   const status = statSync(path, { throwIfNoEntry: false });
   return `${status?.mtimeMs}-${status?.size}`;
 }
@@ -57,4 +62,13 @@ function within(name, oldest, newest) {
   return Object.assign(createRequire(path), { path, major: parseInt(version) });
 }
 
-module.exports = { Obstacle, instrumented, isDependency, seen, unitOf, versionOf, within };
+module.exports = {
+  Obstacle,
+  instrumented,
+  isDependency,
+  isLasting,
+  seen,
+  unitOf,
+  versionOf,
+  within,
+};

@@ -47,7 +47,7 @@ class Trial:
         self.lingers = bool(request.get("reuse") and zygote.live)
         self._running: str | None = None
         self._has_begun = False
-        self._testing = 0.0
+        self._testing = zygote.compiling_seconds
         self._testing_since: float | None = perf_counter()
         self._limit(zygote.plan["load"])
 

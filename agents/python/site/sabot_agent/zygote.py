@@ -10,6 +10,7 @@ import stat
 import threading
 import warnings
 from contextlib import suppress
+from time import perf_counter
 
 from sabot_agent.channel import Channel, Message
 from sabot_agent.live import LiveCode, Swap
@@ -44,6 +45,7 @@ class Zygote:
         self.live: LiveCode | None = None
         self.keeps_random_state = False
         self.running = Board()
+        self.compiling_seconds = 0.0
         self.patches: list[Patch] = []
         self.swaps: list[Swap] | None = None
         self._originals = [os.path.join(setup["originals"], path) for path in setup["files"]]
@@ -69,9 +71,7 @@ class Zygote:
             self._place(request["mutant"])
         if request["op"] == "leave":
             os._exit(0)
-        if "mutant" in request:
-            self._prepare(request["mutant"])
-        self.running.write("")
+        self._prepare_trial(request)
         return request
 
     def _adopt_plan(self, plan: Message) -> None:
@@ -119,10 +119,15 @@ class Zygote:
             needs_load=self.swaps is None,
         )
 
-    def _fork(self, request: Message) -> bool:
+    def _prepare_trial(self, request: Message) -> None:
+        start = perf_counter()
         if "mutant" in request:
             self._prepare(request["mutant"])
+        self.compiling_seconds = perf_counter() - start
         self.running.write("")
+
+    def _fork(self, request: Message) -> bool:
+        self._prepare_trial(request)
         random_state = random.getstate() if self.keeps_random_state else None
         child = os.fork()
         if child == 0:
