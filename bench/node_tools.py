@@ -15,6 +15,7 @@ from collections import Counter
 from pathlib import Path
 from statistics import geometric_mean
 
+import measurements
 import tables
 import trials
 from measurements import Counts, Measurement
@@ -67,6 +68,10 @@ def ask(sabot: Path, folder: Path, *words: str) -> str:
 
 
 def measure(tool: Tool, folder: Path, files: list[str], options: argparse.Namespace) -> Measurement:
+    results = options.work / "results"
+    stored = measurements.load(results, folder.name, tool.name)
+    if stored and tool.name not in options.tools:
+        return stored
     site = options.work.resolve() / folder.name / tool.name
     shutil.rmtree(site, ignore_errors=True)
     ignored = shutil.ignore_patterns(".sabot", ".vite*", ".cache")
@@ -81,6 +86,7 @@ def measure(tool: Tool, folder: Path, files: list[str], options: argparse.Namesp
         result.failure = str(error)
     if isinstance(tool, Sabot) and not (result.failure or options.no_verify):
         result.verification = trials.verify(job, launcher)
+    measurements.save(result, results)
     return result
 
 
@@ -95,6 +101,8 @@ def parse_arguments() -> argparse.Namespace:
     add("folders", nargs="+", type=Path, metavar="FOLDER")
     add("--work", type=Path, required=True, metavar="DIR", help="for the copies")
     add("--sabot", type=Path, default=REPOSITORY / "build" / "sabot", help="(build/sabot)")
+    names = [Sabot.name, Stryker.name]
+    add("--tools", nargs="+", choices=names, default=names, help="the other's last run is shown")
     add("--workers", type=int, default=len(os.sched_getaffinity(0)), metavar="N")
     add("--time-limit", type=int, default=900, metavar="S", help="for each run (%(default)s)")
     add("--no-verify", action="store_true", help="skip `sabot verify` after sabot's runs")

@@ -5,14 +5,15 @@ const { mkdtempSync, rmSync, writeFileSync } = require("node:fs");
 const { join } = require("node:path");
 const { createInterface } = require("node:readline");
 
+const { HEAP_FLAGS, MODULE_FLAGS } = require("./node-flags");
+
 /** @import { Command, Greeting, Order, Report, Setup } from "./types" */
 
 const MOST_HOSTS = 3;
-const MODULE_FLAGS = "--experimental-vm-modules --experimental-import-meta-resolve";
 /** @type {Record<string, string>} for Node; $0 is the host's script */
 const FLAGS = {
-  mocha: MODULE_FLAGS,
-  node: `${MODULE_FLAGS} --test-reporter="\${0%/*}/../frameworks/node-reporter.js"`,
+  mocha: MODULE_FLAGS.join(" "),
+  node: `${MODULE_FLAGS.join(" ")} --test-reporter="\${0%/*}/../frameworks/node-reporter.js"`,
 };
 
 class Host {
@@ -24,7 +25,7 @@ class Host {
     const launch = join(this.folder, "launch.json");
     writeFileSync(launch, JSON.stringify({ setup, framework: command.framework, mutant, unit }));
     const flags = FLAGS[command.framework] ?? "";
-    const script = `${command.node} --min-semi-space-size=16 ${flags} "$0" ${command.arguments}`;
+    const script = `${command.node} ${HEAP_FLAGS.join(" ")} ${flags} "$0" ${command.arguments}`;
     this.child = spawn("/bin/sh", ["-c", script, join(__dirname, "host/main.js")], {
       cwd: command.folder,
       env: { ...process.env, SABOT_LAUNCH: launch },

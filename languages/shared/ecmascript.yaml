@@ -10,7 +10,7 @@ compile_error: ' TS\d{4,5}: |TypeCheckError|Transform failed with|PARSE_ERROR|(I
 
 tests:
   - "**/{__tests__,__mocks__,__fixtures__,spec,e2e,cypress}"
-  - "**/{test,tests,setupTests,setup-tests,test-setup,*.test,*.spec,*.cy,*.test-d,*_test,*.bench,*.stories}.*"
+  - "**/{test,tests,setupTests,setup-tests,test-setup,*.test,*.spec,*.cy,*.test-d,*.tst,*_test,*.bench,*.stories}.*"
 not_sources:
   - "{coverage,out,public,static}"
   - "**/{dist,bower_components}"

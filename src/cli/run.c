@@ -7,7 +7,7 @@ static bool require_verdicts(const Manifest *manifest, GError **error)
 {
     FOR_EACH (const Mutant, mutant, manifest->mutants) {
         if (mutant->verdict.status == STATUS_ERROR)
-            return fail(error, FAULT_INTERNAL, "%u mutants have no verdict: %s",
+            return fail(error, FAULT_INTERNAL, "no verdict for %u of the mutants: %s",
                         tally_mutants(manifest->mutants).of[STATUS_ERROR], mutant->verdict.reason);
     }
     return true;

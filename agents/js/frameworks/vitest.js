@@ -8,16 +8,12 @@ const { pathToFileURL } = require("node:url");
 const launch = require("../host/launch");
 const probe = require("../host/probe");
 const { Obstacle, instrumented, unitOf, within } = require("../host/project");
+const { HEAP_FLAGS, MODULE_FLAGS } = require("../node-flags");
 
 /** @import { Channel } from "../channel" */
 /** @import { Greeting } from "../types" */
 
 const { TMPDIR } = process.env;
-const WORKER_FLAGS = [
-  "--experimental-vm-modules",
-  "--experimental-import-meta-resolve",
-  "--min-semi-space-size=16",
-];
 const ENVIRONMENT_COMMENT = /@(?:vitest|jest)-environment(?:-options)?\s.*/g;
 
 /** No test runs in this process, so whatever reads a source wants to compile it. */
@@ -85,7 +81,8 @@ function takeOverWorker(beforeFork, settings) {
       stdio: ["pipe", "pipe", "pipe", "ipc", 3],
       execArgv: [
         ...options.execArgv,
-        ...WORKER_FLAGS,
+        ...HEAP_FLAGS,
+        ...MODULE_FLAGS,
         "--require",
         join(__dirname, "vitest-worker.js"),
       ],

@@ -1,7 +1,7 @@
 // What this host was started with. The tests see none of it.
 const { readFileSync } = require("node:fs");
 
-const OWN_FLAG = /^--experimental-(vm-modules|import-meta-resolve)$|\/frameworks\/|^--require$/;
+const { HEAP_FLAGS, MODULE_FLAGS } = require("../node-flags");
 
 /** @type {import("../types").Launch & { path: string }} */
 const launch = {
@@ -10,9 +10,9 @@ const launch = {
 };
 delete process.env.SABOT_LAUNCH;
 // A test's own forks would get these.
-process.execArgv =
-  launch.framework === "jest"
-    ? process.execArgv
-    : process.execArgv.filter((flag) => !OWN_FLAG.test(flag));
+const own = [...HEAP_FLAGS, ...(launch.framework === "jest" ? [] : [...MODULE_FLAGS, "--require"])];
+process.execArgv = process.execArgv.filter(
+  (flag) => !own.includes(flag) && !flag.includes("/agents/js/"),
+);
 
 module.exports = launch;

@@ -1,10 +1,11 @@
 // What tests leave running, and the errors that none of them takes.
-const { Server } = require("node:net");
+const { Server, Socket } = require("node:net");
 const { setImmediate: nextTurn, setTimeout: sleep } = require("node:timers/promises");
 
 const now = performance.now.bind(performance);
 const { clearTimeout } = globalThis;
 const activeResources = process.getActiveResourcesInfo.bind(process);
+const activeHandles = /** @type {any} */ (process)._getActiveHandles.bind(process);
 // What a test has closed may take this long to go.
 const CLOSING_MILLISECONDS = 50;
 
@@ -15,6 +16,7 @@ class LooseEnds {
   /** A test has listened on a fixed port. */
   shares = false;
   #usual = 0;
+  #ownHandles = new Set(activeHandles());
   #countsTimers;
 
   /** @param {boolean} countsTimers false where the framework has timers of its own, and ends its process anyway */
@@ -68,21 +70,44 @@ class LooseEnds {
     return (now() - start) / 1000;
   }
 
-  /** Stops the timers. Handles cannot be closed from here. */
-  async end() {
+  /** Returns how many handles stay open. */
+  async #awaitClosing() {
+    const count = () => Math.max(this.#countHandles() - this.#usual, 0);
+    for (let waited = 0; count() && waited < CLOSING_MILLISECONDS; waited++) await sleep(1);
+    return count();
+  }
+
+  #stopTimers() {
+    const running = this.#runningTimers().splice(0);
+    const count = this.#countsTimers ? running.filter((timer) => timer.hasRef()).length : 0;
+    running.forEach((timer) => clearTimeout(timer));
+    return count;
+  }
+
+  #closeConnections() {
+    const streams = [process.stdout, process.stderr];
+    for (const handle of activeHandles()) {
+      if (this.#ownHandles.has(handle) || streams.includes(handle)) continue;
+      if (handle instanceof Server) handle.close();
+      else if (handle instanceof Socket) handle.destroy();
+    }
+  }
+
+  /** What the tests have left behind. Their timers are stopped. @param {boolean} hasFailed */
+  async count(hasFailed) {
     // A rejection is reported only once the current turn is over.
     await nextTurn();
-    const running = this.#runningTimers().splice(0);
-    const timers = this.#countsTimers ? running.filter((timer) => timer.hasRef()).length : 0;
-    running.forEach((timer) => clearTimeout(timer));
-    for (
-      let waited = 0;
-      this.#countHandles() > this.#usual && waited < CLOSING_MILLISECONDS;
-      waited++
-    )
-      await sleep(1);
-    if (process.exitCode) this.strays++;
-    return { timers, handles: Math.max(this.#countHandles() - this.#usual, 0) };
+    const leftovers = this.#stopTimers() + (hasFailed ? 0 : await this.#awaitClosing());
+    return { strays: this.strays + (process.exitCode ? 1 : 0), leftovers };
+  }
+
+  /** False if something is left that only the end of the process would stop. */
+  async close() {
+    if (this.#countHandles() <= this.#usual) return true;
+    this.#closeConnections();
+    const left = await this.#awaitClosing();
+    this.#stopTimers();
+    return left === 0;
   }
 }
 

@@ -37,24 +37,26 @@ async function serve(channel, framework) {
     looseEnds.begin();
     await framework.run(job);
     const waited = await looseEnds.wait(job.hasFailed ? 0 : order.patience);
-    const { timers, handles } = await looseEnds.end();
+    const { strays, leftovers } = await looseEnds.count(job.hasFailed);
     job.end();
+    const result = resultOf(job);
+    const isQuiet = await looseEnds.close();
     const seconds = (now() - start) / 1000;
     const isWhole = realm.restore();
     const size = resourceUsage().maxRSS;
     largest ??= size + GROWTH_KIBIBYTES;
     const { tests, shared, helpers, hasFailedOutsideTests, culprit } = job;
-    const { strays, shares } = looseEnds;
+    const { shares } = looseEnds;
     /** @type {Report} */
     const report = {
-      result: resultOf(job),
+      result,
       culprit,
       log: job.log,
       seconds,
       strays,
       waited,
-      leftovers: framework.endsItsProcess ? 0 : timers + handles,
-      isSpent: !isWhole || job.spendsHost || handles > 0 || size > largest,
+      leftovers: framework.endsItsProcess ? 0 : leftovers,
+      isSpent: !isWhole || job.spendsHost || !isQuiet || size > largest,
       survey: order.isSurvey && { tests, shared, helpers, hasFailedOutsideTests, shares, ...seen },
     };
     channel.send(report);
