@@ -30,6 +30,8 @@ PLUGINS = {
     "mocha": ("mocha", "10.1.1"),
     "node": ("tap", "10.0.0"),
 }
+NPM_INSTALL = ("npm", "install", "--no-save", "--no-audit", "--legacy-peer-deps")
+PNPM_INSTALL = ("pnpm", "add", "--save-dev", "--ignore-scripts", "--reporter=silent")
 MEMORY_LIMIT = 2**40
 COLUMNS = ("subject", "framework", "sabot", "StrykerJS", "ratio", "notes")
 
@@ -43,10 +45,12 @@ class Stryker(Tool):
     def configure(self, job: Job) -> None:
         names = ("core", f"{self.plugin}-runner")
         packages = [f"@stryker-mutator/{name}@{self.version}" for name in names]
-        install = ["npm", "install", "--no-save", "--no-audit", "--legacy-peer-deps", *packages]
-        subprocess.run(install, cwd=job.project, check=True, stdout=sys.stderr)
+        install = PNPM_INSTALL if (job.project / "node_modules/.pnpm").is_dir() else NPM_INSTALL
+        if subprocess.run([*install, *packages], cwd=job.project, stdout=sys.stderr).returncode:
+            raise trials.RunError("cannot be installed")
         settings = {
             "testRunner": self.plugin,
+            "plugins": [f"@stryker-mutator/{self.plugin}-runner"],
             "mutate": job.files,
             "concurrency": job.workers,
             "reporters": ["json"],
@@ -69,15 +73,15 @@ def ask(sabot: Path, folder: Path, *words: str) -> str:
 
 def measure(tool: Tool, folder: Path, files: list[str], options: argparse.Namespace) -> Measurement:
     results = options.work / "results"
-    stored = measurements.load(results, folder.name, tool.name)
-    if stored and tool.name not in options.tools:
-        return stored
+    result = Measurement(folder.name, tool.name, options.workers, False, "", files)
+    if tool.name not in options.tools:
+        result.failure = "not run"
+        return measurements.load(results, folder.name, tool.name) or result
     site = options.work.resolve() / folder.name / tool.name
     shutil.rmtree(site, ignore_errors=True)
     ignored = shutil.ignore_patterns(".sabot", ".vite*", ".cache")
     project = shutil.copytree(folder, site / "project", symlinks=True, ignore=ignored)
     job = Job(project, site, files, "", options.workers, options.sabot.resolve())
-    result = Measurement(folder.name, tool.name, job.workers, False, "", files)
     launcher = Launcher(project, os.environ, MEMORY_LIMIT, site / "stderr")
     try:
         tool.configure(job)

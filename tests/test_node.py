@@ -29,7 +29,7 @@ def run_fixture(project, fixture, framework, packages="newest"):
     return Counter(each["runner"] for each in project.manifest["mutants"])
 
 
-def small_project(project, framework, tests, source=AGE, script=None):
+def small_project(project, framework, tests, source=AGE, script=None, packages="newest"):
     """`tests` has `it`, `assert`, and the source as `own`."""
     command = {"vitest": "vitest run --globals", "node": "node --test"}.get(framework, framework)
     head = (
@@ -39,7 +39,7 @@ def small_project(project, framework, tests, source=AGE, script=None):
     )
     manifest = json.dumps({"scripts": {"test": script or command}})
     project.write({"package.json": manifest, "own.js": source, "test/own.test.js": head + tests})
-    link_packages(project.root, "newest")
+    link_packages(project.root, packages)
     return project
 
 
@@ -131,6 +131,26 @@ def test_code_that_runs_after_the_last_test(project, framework):
     small_project(project, framework, 'it("starts", () => void own.start());', source)
     project.sabot("run", *BOUNDARY)
     assert results(project, "status", "runner") == [("survived", framework), ("killed", "command")]
+
+
+@pytest.mark.parametrize("packages", ["newest", "oldest"])
+def test_jests_context_is_put_back(project, packages):
+    tests = """it("finds nothing of the last trial", () => {
+        const mock = jest.fn();
+        mock();
+        expect(mock.mock.invocationCallOrder).toEqual([1]);
+        expect([[].left, global.left, process.env.LEFT, expect.left].join("")).toBe("");
+        expect(setTimeout.clock).toBe(undefined);
+        Array.prototype.left = global.left = process.env.LEFT = "over";
+        expect.extend({ left: () => ({ pass: true }) });
+        jest.useFakeTimers();
+        fs.appendFileSync(`${process.env.FIXTURE_OUTSIDE}/hosts`, `${process.pid} `);
+        assert(own.isAdult(19));
+    });"""
+    small_project(project, "jest", tests, packages=packages)
+    project.sabot("run", *BOUNDARY, "--workers=1", f"--config.writable={project.outside}")
+    assert results(project, "status", "runner") == [("survived", "jest"), ("killed", "jest")]
+    assert len(set((project.outside / "hosts").read_text().split())) == 1
 
 
 def test_a_global_set_up_is_undone(project):

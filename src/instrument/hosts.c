@@ -200,6 +200,15 @@ static const Candidate *enclosing(const Hosts *hosts, const Candidate *candidate
     return candidate;
 }
 
+static bool follows_open_statement(const Hosts *hosts, TSNode statement)
+{
+    TSNode before = ts_node_prev_sibling(statement);
+    while (!ts_node_is_null(before) && ts_node_is_extra(before))
+        before = ts_node_prev_sibling(before);
+    return !ts_node_is_null(before) && ts_node_is_named(before) &&
+           hosts->source->text[syntax_span(hosts->source, before).end - 1] != ';';
+}
+
 /* Edits that a compiler may reject, or that may join a statement to the line before it. */
 static bool is_hazardous(const Hosts *hosts, const Candidate *inner, const Edit *edit)
 {
@@ -209,7 +218,7 @@ static bool is_hazardous(const Hosts *hosts, const Candidate *inner, const Edit 
     const Candidate *statement = enclosing(hosts, inner, ROLE_STATEMENT);
     const char *openers = json_text_at(hosts->forms->data, "continues_line");
     return statement && statement->span.start == edit->start && openers && *edit->replacement &&
-           strchr(openers, *edit->replacement);
+           strchr(openers, *edit->replacement) && follows_open_statement(hosts, statement->node);
 }
 
 /* A statement with an edit in it, parsed by itself. */

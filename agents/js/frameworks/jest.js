@@ -5,8 +5,10 @@ const { dirname, join } = require("node:path");
 const { setup } = require("../host/launch");
 const probe = require("../host/probe");
 const { Obstacle, unitOf, within } = require("../host/project");
+const { Roll, sparing } = require("../host/roll");
 const { serve } = require("../host/serve");
 const { shareCompiledCode } = require("./jest-caches");
+const { keepEnvironments } = require("./jest-environment");
 const { prepareRuntime } = require("./jest-runtime");
 
 /** @import { Channel } from "../channel" */
@@ -28,11 +30,12 @@ class Circus {
   constructor(job, unit) {
     this.job = job;
     this.unit = unit;
+    this.roll = new Roll(job, unit);
   }
 
   /** Whether any test in it is wanted. @param {any} task @param {string[]} titles @returns {boolean} */
   #choose(task, titles) {
-    const number = this.#places.size;
+    const number = task.children ? -1 : this.roll.call(titles);
     if (!task.children) this.#places.set(task, [number, titles.join(" > ")]);
     const isWanted = task.children
       ? task.children.filter((/** @type {any} */ child) =>
@@ -54,9 +57,11 @@ class Circus {
   }
 
   /** @param {any} event @param {any} state @param {any} global */
-  handle({ name, test }, state, global) {
+  handle({ name, test, runtimeGlobals }, state, global) {
     const place = this.#places.get(test);
-    if (name === "run_start") this.#choose(state.rootDescribeBlock, []);
+    if (name === "setup")
+      for (const owner of [runtimeGlobals, global]) owner.describe &&= sparing(owner.describe);
+    else if (name === "run_start") this.#choose(state.rootDescribeBlock, []);
     else if (name === "test_start" && place && test.mode !== "skip" && test.mode !== "todo")
       this.#reports.set(test, this.job.begin(this.unit, ...place));
     else if (name === "test_done") this.#end(test, global);
@@ -86,7 +91,12 @@ function adapt(config, typeChecks) {
       });
     return [pattern, path, { ...own, diagnostics: false }];
   });
-  return { ...config, transform, runtime: join(__dirname, "jest-runtime.js") };
+  return {
+    ...config,
+    ...keepEnvironments(config),
+    transform,
+    runtime: join(__dirname, "jest-runtime.js"),
+  };
 }
 
 /** @param {any[]} tests @param {TypeCheck[]} typeChecks @returns {Map<string, any>} by unit */

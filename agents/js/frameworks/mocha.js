@@ -4,17 +4,17 @@ const { dirname, join, resolve } = require("node:path");
 
 const { Modules } = require("../host/modules");
 const { Obstacle, isDependency, unitOf, within } = require("../host/project");
+const { Roll, sparing } = require("../host/roll");
 const { serve } = require("../host/serve");
-const { declareOnly, eachTest, outlineOf } = require("./mocha-outline");
 const { loadMocha } = require("./mocha-shortcuts");
 
 /** @import { Channel } from "../channel" */
 /** @import { Job } from "../host/job" */
 /** @import { TestReport } from "../types" */
-/** @import { Outline } from "./mocha-outline" */
 
 const TS_NODE = /\/ts-node\/register\/(index|files)\.js$/;
 const LOADER_FLAGS = ["import", "loader", "no-warnings", "enable-source-maps"];
+const DECLARERS = ["describe", "context"];
 const HOOKS = ["beforeAll", "beforeEach", "afterEach", "afterAll"];
 
 /** @param {ReturnType<within>} inMocha @param {string} name */
@@ -63,9 +63,6 @@ function prune(suite, isWanted, isReversed) {
 }
 
 class MochaHost {
-  /** @type {Map<string, Outline>} by unit, as it is without a mutant */
-  #outlines = new Map();
-
   /** @param {ReturnType<loadMocha>} loaded @param {any} options @param {Modules} modules @param {string[]} required @param {string[]} files */
   constructor({ Mocha, beginJob }, options, modules, required, files) {
     this.Mocha = Mocha;
@@ -95,19 +92,20 @@ class MochaHost {
     const { suite } = mocha;
     const places = new Map();
     const countHooks = () => HOOKS.flatMap((name) => suite[`_${name}`]).length;
-    for (const { id, only } of job.order.units) {
+    /** @param {any} parent @returns {any[]} */
+    const testsIn = (parent) => [...parent.tests, ...parent.suites.flatMap(testsIn)];
+    const globals = /** @type {any} */ (globalThis);
+    for (const { id } of job.order.units) {
       const path = String(this.paths.get(id));
       const [tests, suites, hooks] = [suite.tests.length, suite.suites.length, countHooks()];
-      const known = only && this.#outlines.get(id);
+      const roll = new Roll(job, id);
       suite.emit("pre-require", globalThis, path, mocha);
-      if (known) declareOnly(suite, known, only);
+      for (const name of DECLARERS) if (globals[name]) globals[name] = sparing(globals[name], true);
       suite.emit("require", await this.modules.load(path), path, mocha);
       suite.emit("post-require", globalThis, path, mocha);
-      const own = { tests: suite.tests.slice(tests), suites: suite.suites.slice(suites) };
-      const outline = known || outlineOf(own);
-      if (!job.order.mutant) this.#outlines.set(id, outline);
-      eachTest(own, outline, (test, number) => places.set(test, [id, number]));
-      if (!outline.end || countHooks() > hooks) job.helpers.push(id);
+      const own = testsIn({ tests: suite.tests.slice(tests), suites: suite.suites.slice(suites) });
+      for (const test of own) places.set(test, [id, roll.call(test.titlePath())]);
+      if (!own.length || countHooks() > hooks) job.helpers.push(id);
     }
     return places;
   }

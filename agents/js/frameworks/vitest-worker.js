@@ -5,6 +5,7 @@ const { join } = require("node:path");
 const { pathToFileURL } = require("node:url");
 
 /** @import { Job } from "../host/job" */
+/** @import { Roll } from "../host/roll" */
 /** @import { TestReport } from "../types" */
 
 // vitest puts these on its runner, to tell the main process of each step.
@@ -21,12 +22,13 @@ async function importVitest(folder, major) {
   const load = (/** @type {string} */ path) => import(pathToFileURL(path).href);
   const api = await load(join(folder, "dist/index.js"));
   const Base = api.TestRunner ?? (await load(join(folder, "dist/runners.js"))).VitestTestRunner;
+  const { resolve } = createRequire(`${folder}/`);
   const { startTests } = await load(
-    major >= 5
-      ? join(folder, "dist/browser.js")
-      : createRequire(`${folder}/`).resolve("@vitest/runner"),
+    major >= 5 ? join(folder, "dist/browser.js") : resolve("@vitest/runner"),
   );
-  return { Base, startTests, vi: api.vi };
+  // Version 3 never forgets a mock, and with it the modules of its job.
+  const { mocks } = major === 3 ? await load(resolve("@vitest/spy")) : { mocks: new Set() };
+  return { Base, startTests, api, mocks };
 }
 
 /** Follows the tasks of one file. */
@@ -36,15 +38,16 @@ class Tasks {
   /** @type {Map<object, TestReport>} */
   #reports = new Map();
 
-  /** @param {Job} job @param {string} unit */
-  constructor(job, unit) {
+  /** @param {Job} job @param {string} unit @param {Roll} roll */
+  constructor(job, unit, roll) {
     this.job = job;
     this.unit = unit;
+    this.roll = roll;
   }
 
   /** Whether any test in it is wanted. @param {any} task @param {string[]} titles @returns {boolean} */
   choose(task, titles = []) {
-    const number = this.#places.size;
+    const number = task.tasks ? -1 : this.roll.call(titles);
     if (!task.tasks) this.#places.set(task, [number, titles.join(" > ")]);
     const isWanted = task.tasks
       ? task.tasks.filter((/** @type {any} */ each) => this.choose(each, [...titles, each.name]))
@@ -79,9 +82,10 @@ class Tasks {
 async function makeRunner() {
   const { Channel } = require("../channel");
   const { Modules } = require("../host/modules");
+  const { Roll, sparing } = require("../host/roll");
   const { serve } = require("../host/serve");
   const { ViteModules, keepSnapshotsHere } = require("./vitest-modules");
-  const { Base, startTests, vi } = await importVitest(settings.folder, settings.major);
+  const { Base, startTests, api, mocks } = await importVitest(settings.folder, settings.major);
   const state = /** @type {any} */ (globalThis).__vitest_worker__;
   const paths = new Map(JSON.parse(readFileSync(settings.list, "utf8")));
 
@@ -96,6 +100,10 @@ async function makeRunner() {
       this.onCleanupWorkerContext = (cleanUp) => void (this.cleanUp = cleanUp);
       keepSnapshotsHere(state);
       const natives = await Modules.start(/\/node_modules\/(vitest|@vitest|vite-node|chai)\//);
+      const describe = sparing(api.describe);
+      const entry = pathToFileURL(join(settings.folder, "dist/index.js")).href;
+      natives.replaced.set(entry, { ...api, describe });
+      if (state.config.globals) Object.assign(globalThis, { describe });
       this.modules = new ViteModules(this, state, natives);
       // vitest asks each runner for its clean-up only once, and has asked this one.
       const runner = Object.create(this);
@@ -132,12 +140,13 @@ async function makeRunner() {
       // The one that vitest has set up lies beneath, and stays untouched.
       const page =
         environment.name === "node" ? undefined : await environment.setup(globalThis, options);
-      this.tasks = new Tasks(job, id);
+      this.tasks = new Tasks(job, id, new Roll(job, id));
       state.filepath = paths.get(id);
       const [file] = await startTests([{ filepath: state.filepath }], this);
       if (this.tasks.hasFailed(file) && !job.hasFailed) job.fail(undefined, file.result?.errors);
       await this.cleanUp?.();
-      vi.useRealTimers().restoreAllMocks().unstubAllEnvs().unstubAllGlobals().resetConfig();
+      api.vi.useRealTimers().restoreAllMocks().unstubAllEnvs().unstubAllGlobals().resetConfig();
+      mocks.clear();
       await page?.teardown(globalThis);
       job.spendsHost = !this.modules?.forget();
     }

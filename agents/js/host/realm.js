@@ -6,22 +6,8 @@ const { is } = Object;
 const chdir = process.chdir.bind(process);
 const cwd = process.cwd.bind(process);
 
-const CLASSES = [
-  Object,
-  Function,
-  Array,
-  String,
-  Number,
-  BigInt,
-  Boolean,
-  Symbol,
-  RegExp,
-  Date,
-  Error,
-  Promise,
-  Map,
-  Set,
-];
+const CLASSES =
+  "Object Function Array String Number BigInt Boolean Symbol RegExp Date Error Promise Map Set";
 const MODULES = ["fs", "fs/promises", "path", "os", "util", "child_process", "events", "net"];
 
 /** @param {object} target */
@@ -50,14 +36,35 @@ function mend(target, before) {
   return isWhole;
 }
 
+/** @param {any} global @returns {object[]} */
+function builtInsOf(global) {
+  const classes = CLASSES.split(" ").flatMap((name) => [global[name], global[name].prototype]);
+  return [global, global.Math, global.JSON, global.Reflect, ...classes];
+}
+
+/** The members of some objects, as they are now. */
+class Likeness {
+  #objects;
+
+  /** @param {object[]} objects */
+  constructor(objects) {
+    this.#objects = objects.map((target) => /** @type {const} */ ([target, describe(target)]));
+  }
+
+  /** False if something cannot be undone. */
+  restore() {
+    let isWhole = true;
+    for (const [target, before] of this.#objects) isWhole = mend(target, before) && isWhole;
+    return isWhole;
+  }
+}
+
 class Realm {
-  #objects = [
-    ...[globalThis, process, console, Math, JSON, Reflect, Buffer],
-    ...[Module, Module.prototype, require.extensions],
-    ...CLASSES.flatMap((each) => [each, each.prototype]),
-    ...MODULES.map((name) => require(`node:${name}`)),
-    ...["http", "https"].map((name) => require(`node:${name}`)),
-  ].map((target) => /** @type {const} */ ([target, describe(target)]));
+  #likeness = new Likeness([
+    ...builtInsOf(globalThis),
+    ...[process, console, Buffer, Module, Module.prototype, require.extensions],
+    ...[...MODULES, "http", "https"].map((name) => require(`node:${name}`)),
+  ]);
   #writes = [process.stdout.write, process.stderr.write];
   #variables = { ...process.env };
   #arguments = [...process.argv];
@@ -84,10 +91,8 @@ class Realm {
   /** False if something cannot be undone. */
   restore() {
     this.#restoreProcess();
-    let isWhole = true;
-    for (const [target, before] of this.#objects) isWhole = mend(target, before) && isWhole;
-    return isWhole;
+    return this.#likeness.restore();
   }
 }
 
-module.exports = { Realm };
+module.exports = { Likeness, Realm, builtInsOf };
