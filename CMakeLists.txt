@@ -3,6 +3,7 @@ project(sabot VERSION 0.1.0 LANGUAGES C CXX)
 
 option(SABOT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(SABOT_WERROR "Treat compiler warnings as errors" OFF)
+option(SABOT_STATIC "Link all but the C library in, for a binary that can be copied" OFF)
 option(SABOT_TESTS "Build the unit tests" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -34,7 +35,7 @@ endif()
 
 file(GLOB_RECURSE embedded_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      languages/*.yaml agents/*.py agents/*.txt agents/*METADATA
-     agents/js/*.js agents/js/*.mjs agents/js/package.json)
+     agents/js/*.js agents/js/*.mjs agents/js/package.json web/*.js web/*.css web/*.html)
 embed_files(${PROJECT_BINARY_DIR}/embedded_files.c ${embedded_files})
 
 add_library(core STATIC ${core_sources} ${PROJECT_BINARY_DIR}/embedded_files.c)
@@ -43,17 +44,30 @@ target_include_directories(core SYSTEM PRIVATE ${TOML_INCLUDE})
 target_compile_definitions(core PUBLIC _GNU_SOURCE G_LOG_DOMAIN="sabot"
                            SABOT_VERSION="${PROJECT_VERSION}")
 target_compile_options(core PUBLIC -Wall -Wextra $<$<BOOL:${SABOT_WERROR}>:-Werror>)
-target_link_libraries(core PUBLIC PkgConfig::LIBRARIES tree_sitter m)
+if(SABOT_STATIC)
+  list(REMOVE_ITEM LIBRARIES_STATIC_LIBRARIES m z dl pthread)
+  list(TRANSFORM LIBRARIES_STATIC_LIBRARIES REPLACE "(.+)" "-l:lib\\1.a")
+  target_include_directories(core SYSTEM PUBLIC ${LIBRARIES_INCLUDE_DIRS})
+  target_link_libraries(core PUBLIC ${LIBRARIES_STATIC_LIBRARIES})
+else()
+  target_link_libraries(core PUBLIC PkgConfig::LIBRARIES)
+endif()
+target_link_libraries(core PUBLIC tree_sitter m)
 
 add_executable(sabot src/cli/main.c)
 target_link_libraries(sabot PRIVATE core)
 if(NOT APPLE AND NOT SABOT_SANITIZE)
   # With glibc's allocator, a quarter of the time to list mutants goes to the nodes of trees.
-  find_library(MIMALLOC mimalloc REQUIRED)
-  target_link_libraries(sabot PRIVATE ${MIMALLOC})
+  # Debian has no static mimalloc.
+  if(NOT SABOT_STATIC)
+    find_library(MIMALLOC mimalloc REQUIRED)
+    target_link_libraries(sabot PRIVATE ${MIMALLOC})
+  endif()
   # sabot starts itself once for each test command, and loading libstdc++ doubles that cost.
   target_link_options(sabot PRIVATE -static-libstdc++ -static-libgcc)
 endif()
+
+include(cmake/Package.cmake)
 
 if(SABOT_TESTS)
   file(GLOB unit_sources CONFIGURE_DEPENDS tests/unit/*.c)

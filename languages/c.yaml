@@ -6,6 +6,7 @@ comment_end: "*/"
 # Macros and #if leave parts of valid files unparsed.
 has_preprocessor: true
 compile_error: '^\S+:\d+:\d+: (fatal )?error: '
+version: cc --version; c++ --version
 toolchains:
   - file: CMakeLists.txt
     has: {CMakeLists.txt: '(?i)enable_testing|\bCTest\b'}

@@ -4,6 +4,7 @@ grammar: c_sharp
 extensions: [cs]
 comment: //
 has_preprocessor: true
+version: dotnet --version
 toolchains:
   - file: "*.{sln,slnx,csproj}"
     build: dotnet build --nologo -v q -p:TreatWarningsAsErrors=false -p:UseSharedCompilation=false

@@ -1,6 +1,7 @@
 language: go
 extensions: [go]
 comment: //
+version: go version
 toolchains:
   - {file: go.mod, nearest: true, build: go build ./..., test: go test -count=1 -failfast ./...}
 # Each mutant adds to the build cache, which must go when the run ends.

@@ -2,6 +2,7 @@ language: lua
 extensions: [lua]
 comment: "--"
 check: luac -p
+version: lua -v
 toolchains:
   - {file: "{.busted,*.rockspec}", test: busted --no-keep-going}
 

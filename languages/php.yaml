@@ -3,6 +3,7 @@ extensions: [php]
 comment: //
 preamble: '<\?php\s*\n'
 check: php -l
+version: php --version
 toolchains:
   - {file: composer.json, has: {composer.json: pestphp/pest}, test: vendor/bin/pest --bail --no-coverage}
   - {file: "phpunit.{xml,xml.dist,dist.xml}", has: {composer.json: phpunit/phpunit},

@@ -39,6 +39,18 @@ skip:
       (#match? @_c "^(\\w+\\.)?TYPE_CHECKING$"))
     ((decorated_definition (decorator) @_d) @skip (#match? @_d "^@(\\w+\\.)?overload$"))
 
+bodies:
+  - query: "(function_definition body: (block) @body)"
+    head: '\A(?i:[ru]?)["'']'
+    shows: yield
+test_pieces:
+  # A decorator or a default value runs when the file is loaded.
+  query: |
+    (decorated_definition (function_definition name: (_) @name body: (_) @test))
+    (module (function_definition name: (_) @name parameters: (_) @_p) @test (#not-match? @_p "="))
+    (block (function_definition name: (_) @name parameters: (_) @_p) @test (#not-match? @_p "="))
+  use: '(?<!def )\b\w+'
+
 words: {always: "True", never: "False", "null": None, nothing: pass, empty_block: pass,
         rethrow: raise, not_in: not in, is_not: is not, plus: +, for_remainder: //}
 # Its methods of these names mean other things.

@@ -4,6 +4,7 @@ extensions: [rb]
 comment: "#"
 check: ruby -c
 encoding_declaration: '\A(?:#!.*\n)?[ \t]*#.*?coding[:=][ \t]*([-\w.]+)'
+version: ruby --version; gem list --local
 toolchains:
   - {file: Gemfile, has: {Gemfile: rspec}, test: bundle exec rspec --fail-fast}
   - {file: .rspec, test: rspec --fail-fast}

@@ -2,6 +2,7 @@ language: rust
 short_name: rs
 extensions: [rs]
 comment: //
+version: rustc --version
 toolchains:
   - file: Cargo.toml
     nearest: true

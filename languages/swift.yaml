@@ -2,6 +2,7 @@ language: swift
 extensions: [swift]
 comment: //
 has_preprocessor: true
+version: swift --version
 toolchains:
   - {file: Package.swift, nearest: true, build: swift build --build-tests, test: swift test --skip-build}
 

@@ -2,6 +2,7 @@ language: zig
 extensions: [zig]
 comment: //
 compile_error: '\d+ compilation errors?|^\S+\.zig:\d+:\d+: error: '
+version: zig version
 toolchains:
   - {file: build.zig, build: zig build, test: zig build test}
 env: {ZIG_GLOBAL_CACHE_DIR: $SABOT_SCRATCH/zig}

@@ -53,9 +53,20 @@ install_node_packages() {
     cp "$manifest" "$folder/installed.json"
 }
 
-# Puts a Node of at least that version on PATH. Debian's may be too old; conda-forge has one.
+# Makes .tools/NAME from the packages that follow, for what Debian lacks or has only in old versions.
+install_from_conda_forge() {
+    local folder=$PWD/.tools/$1
+    shift
+    [[ -f $folder/installed && $(<"$folder/installed") == "$*" ]] && return
+    install_environment dev
+    echo "Installing $folder"
+    .tools/dev/bin/python scripts/conda_install.py "$folder" "$@"
+    echo "$*" >"$folder/installed"
+}
+
+# Puts a Node of at least that version on PATH.
 use_node() {
     (($(node -p 'parseInt(process.versions.node)') >= $1)) && return
-    [[ -d .tools/node ]] || micromamba create -q -y -p "$PWD/.tools/node" -c conda-forge nodejs=22
+    install_from_conda_forge node 'nodejs 22.*'
     export PATH=$PWD/.tools/node/bin:$PATH
 }

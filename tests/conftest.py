@@ -18,6 +18,7 @@ SIDES = {
     "survived": "undetected",
     "uncovered": "undetected",
 }
+HOSTILE = "</script><!--<img src=x onerror=alert(1)> {0} [a](b) ``` ]]> &amp; \x1b[2J"
 # No exit status of sabot's own.
 SANITIZER_STATUS = 97
 
@@ -64,6 +65,14 @@ class Project:
     def tool(self, *command):
         subprocess.run(command, cwd=self.root, env=self.env, check=True)
 
+    def commit(self):
+        self.tool("git", "init", "--quiet")
+        self.tool("git", "add", "--all")
+        self.tool(
+            "git", "-c", "user.name=test", "-c", "user.email=test@test", "commit", "-qm", "Work"
+        )
+        return self
+
     @property
     def manifest(self):
         return json.loads((self.root / ".sabot/runs/latest.json").read_bytes())
@@ -105,3 +114,19 @@ def project(tmp_path):
         "G_DEBUG": "fatal-warnings",
     }
     return made.activate("newest")
+
+
+@pytest.fixture
+def hostile(project):
+    """A finished run, with markup in its path, its source and the name of its test."""
+    name = "<b>&,:`x` |"
+    tests = f"""
+        import importlib, pytest
+        own = importlib.import_module("{name}")
+        @pytest.mark.parametrize("age", [19], ids=[{HOSTILE!r}])
+        def test_adult(age): assert own.is_adult(age)[1]
+    """
+    source = f'def is_adult(age):\n    return "{HOSTILE}😀", age >= 18\n'
+    project.write({f"{name}.py": source, "test_own.py": tests})
+    project.sabot("run", "--operator=comparison-boundary,comparison-negation,string")
+    return project

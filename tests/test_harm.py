@@ -137,4 +137,4 @@ def test_tests_read_git_history_and_cannot_change_it(project):
     project.sabot("run")
     assert project.verdicts() == expected("plain")
     assert project.files() == before
-    project.tool("sh", "-c", 'test -z "$(git status --porcelain)"')
+    project.tool("sh", "-c", 'test -z "$(git status --porcelain :!.sabot/state)"')

@@ -99,33 +99,36 @@ class Conductor {
     return { result, reason, name, key: place && this.groups.keyOf(place) };
   }
 
-  /** @param {Selection & { switch?: number }} request */
-  async #run({ tests, with_company, left_out = [], switch: mutant = 0 }) {
+  /** @param {Selection & { switch?: number, go_on?: boolean }} request */
+  async #run({ tests, with_company, left_out = [], switch: mutant = 0, go_on: goesOn }) {
     const places = tests?.map((index) => this.#places[index]);
     if (places?.includes(undefined)) return { result: "lost" };
     const chosen = /** @type {Place[] | undefined} */ (places);
     const leftOut = left_out.map((key) => this.groups.placeOf(key));
     const { apart, once, usual } = this.#findings;
-    let testing = 0;
+    /** @type {{ testing: number, ran: number[], failures?: string[] }} */
+    const work = { testing: 0, ran: [], failures: goesOn ? [] : undefined };
     let isOdd = false;
     for (const group of chosen ? new Set(chosen.map((place) => place.group)) : this.groups.all) {
       const own = with_company ? undefined : chosen?.filter((place) => place.group === group);
       const { strays, leftovers, patience } = usual[group.name] ?? NOTHING_LEFT;
       const units = this.#choose(group, own, leftOut);
-      const order = { units, mutant, budget: this.#budget, patience: own ? 0 : patience };
+      const order = { units, mutant, goesOn, budget: this.#budget, patience: own ? 0 : patience };
       const isApart = apart.includes(group.name) || once.includes(mutant);
       const report = await this.order(group, order, isApart);
       if (!report) return { result: "lost" };
-      testing += report.seconds;
-      if (report.result !== "passed") {
+      work.testing += report.seconds;
+      work.ran.push(...report.ran);
+      work.failures?.push(...report.failures.map((test) => this.groups.keyOf({ group, ...test })));
+      if (report.result === "cut" || (report.result === "failed" && !goesOn)) {
         const isKept = (/** @type {Place} */ place) => !left_out.includes(this.groups.keyOf(place));
         const members = own ?? this.#members.get(group)?.filter(isKept) ?? [];
-        return { ...this.#blame(group, members, report), testing };
+        return { ...this.#blame(group, members, report), ...work };
       }
       isOdd ||= !own && (report.strays > strays || report.leftovers > leftovers);
     }
     // Only a real process shows whether these end it, or keep it from ending.
-    return { result: isOdd && mutant ? "lost" : "passed", testing };
+    return { result: isOdd && mutant && !goesOn ? "lost" : "passed", ...work };
   }
 
   /** @param {{ files: [number, string][] }} request */

@@ -37,6 +37,7 @@ class Survey {
       budget: 0,
       patience: PATIENCE_SECONDS,
       isSurvey: true,
+      goesOn: true,
     };
     return this.conductor.order(group, { ...order, isReversed: this.isReversed }, isApart);
   }
@@ -94,7 +95,9 @@ class Survey {
     for (const test of tests) {
       const key = this.conductor.groups.keyOf({ group, ...test });
       const { shares } = survey;
-      this.conductor.tell({ event: "record", ...test, key, group: group.name, shares });
+      const serves = survey.helpers.includes(test.unit);
+      const home = serves ? undefined : test.unit.replace(/ \([^/]*\)$/, "");
+      this.conductor.tell({ event: "record", ...test, key, group: group.name, shares, home });
     }
   }
 }

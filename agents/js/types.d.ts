@@ -18,6 +18,7 @@ export interface Setup {
   originals: string;
   instrumented: string;
   files: string[];
+  first_body: number;
   commands: Command[];
   type_checks: TypeCheck[];
 }
@@ -71,6 +72,8 @@ export interface Order {
   budget: number;
   /** How many seconds to wait for what passing tests have left running. */
   patience: number;
+  /** After a failure. */
+  goesOn?: boolean;
   isSurvey?: boolean;
   isReversed?: boolean;
 }
@@ -92,6 +95,10 @@ export interface Report {
   result: "passed" | "failed" | "cut";
   /** The test that has failed, or was running. */
   culprit?: { unit: string; number: number; name: string };
+  /** All that have failed, if the job was to go on. */
+  failures: TestReport[];
+  /** The sites of the functions that have run. */
+  ran: number[];
   /** Why tests have failed without a mutant, for the engine's debug log. */
   log: string;
   seconds: number;

@@ -37,6 +37,35 @@ def import_roots(packages: "list[str]") -> "list[str]":
     return list(dict.fromkeys(roots))
 
 
+def installed(ending: str) -> "list[str]":
+    return sorted(
+        os.path.join(folder, name)
+        for folder in site_folders()
+        for name in os.listdir(folder)
+        if name.endswith(ending)
+    )
+
+
+def editable_folder(package: str) -> str:
+    try:
+        with open(os.path.join(package, "direct_url.json"), encoding="utf-8") as file:
+            origin = json.load(file)
+    except (OSError, ValueError):
+        return ""
+    if not origin.get("dir_info", {}).get("editable"):
+        return ""
+    from urllib.parse import unquote
+
+    return unquote(origin["url"][len("file://") :])
+
+
+def is_outside(folder: str) -> bool:
+    """Code that is neither the project's, nor a package with a version."""
+    here, real = os.getcwd() + os.sep, os.path.realpath(folder) + os.sep
+    libraries = (sys.prefix + os.sep, sys.base_prefix + os.sep, *site_folders())
+    return not (real.startswith(here) or here.startswith(real) or folder.startswith(libraries))
+
+
 FACTS = {
     "executable": sys.executable,
     "base_executable": os.path.realpath(sys.executable),
@@ -49,6 +78,8 @@ FACTS = {
     ),
     "site_folders": site_folders(),
     "scripts": sysconfig.get_path("scripts"),
+    "packages": [os.path.basename(each) for each in installed("-info")],
+    "outside": list(filter(is_outside, [*sys.path, *map(editable_folder, installed("-info"))])),
     "pytest": find_spec("pytest") is not None,
     "import_roots": import_roots(sys.argv[1:]),
 }

@@ -25,6 +25,21 @@ skip:
     (pair key: [(string) (number)] @skip)
     ((if_statement condition: (_) @_c) @skip (#match? @_c "import\\.meta\\.vitest"))
 
+version: node --version
+bodies:
+  - query: |
+      ([(function_declaration body: (_) @body) (function_expression body: (_) @body)
+        (generator_function_declaration body: (_) @body) (generator_function body: (_) @body)
+        (method_definition body: (_) @body) (arrow_function body: (statement_block) @body)]
+        (#not-match? @body "^\\{(\\s|//.*|/\\*[\\s\\S]*?\\*/)*+['\"]"))
+    inside: true
+    each: __sabot(${number});
+  - query: "(arrow_function body: (expression) @body)"
+    open: (
+    each: __sabot(${number}),
+    close: )
+test_pieces: {unless: '\bexports?\b'}
+
 words: {"null": undefined, rethrow: "{ throw ${error}; }", equal: "${first}.equals(${second})"}
 
 shapes:

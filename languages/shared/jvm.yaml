@@ -1,5 +1,7 @@
 # Java and Kotlin.
 comment: //
+version: java -version
+junit_reports: ["**/target/surefire-reports/TEST-*.xml", "**/build/test-results/**/TEST-*.xml"]
 toolchains:
   - {file: gradlew, build: ./gradlew -q testClasses, test: ./gradlew -q test}
   - {file: "{build,settings}.gradle{,.kts}", build: gradle -q testClasses, test: gradle -q test}

@@ -74,3 +74,15 @@ GArray *json_to_sizes(const json_t *array)
     }
     return sizes;
 }
+
+GPtrArray *json_to_interned(const json_t *array)
+{
+    GPtrArray *texts = g_ptr_array_new();
+    size_t i;
+    const json_t *item;
+    json_array_foreach (array, i, item) {
+        if (json_is_string(item))
+            g_ptr_array_add(texts, (gpointer)g_intern_string(json_string_value(item)));
+    }
+    return texts;
+}

@@ -66,5 +66,6 @@ bool json_flag_at(const json_t *object, const char *key);
 
 json_t *json_from_strings(char *const *strings);
 GStrv json_to_strings(const json_t *array);
+GPtrArray *json_to_interned(const json_t *array);
 json_t *json_from_numbers(const GArray *numbers); /* of guint */
 GArray *json_to_sizes(const json_t *array);       /* of gsize */

@@ -1,6 +1,7 @@
 #include "base/files.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -86,6 +87,26 @@ bool file_write(const char *path, const char *text, GError **error)
     g_autofree char *folder = g_path_get_dirname(path);
     return folder_make(folder, error) &&
            g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, error);
+}
+
+bool file_replace(const char *path, void (*print)(FILE *out, const void *data), const void *data,
+                  GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *draft = g_strconcat(path, ".XXXXXX", NULL);
+    if (!folder_make(folder, error))
+        return false;
+    int descriptor = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, 0666);
+    FILE *out = descriptor < 0 ? NULL : fdopen(descriptor, "w");
+    if (!out)
+        return fail_errno(error, "cannot write %s", path);
+    print(out, data);
+    bool is_written = fflush(out) == 0 && !ferror(out) && fsync(descriptor) == 0;
+    if (fclose(out) == 0 && is_written && rename(draft, path) == 0)
+        return true;
+    fail_errno(error, "cannot write %s", path);
+    unlink(draft);
+    return false;
 }
 
 bool tree_remove(const char *path)

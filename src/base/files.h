@@ -3,6 +3,8 @@
 
 #include "base/base.h"
 
+#include <stdio.h>
+
 #define path_join(...) g_build_filename(__VA_ARGS__, NULL)
 
 /* What follows `folder` in `path` ("" for the folder itself), or NULL if it lies outside. */
@@ -29,6 +31,10 @@ char *file_read_text(const char *path, const char *name, gint64 limit, GError **
 
 /* Writes a scratch file, and makes its folder. */
 bool file_write(const char *path, const char *text, GError **error);
+
+/* Puts what `print` writes at `path` in one step, so that no reader finds half of it. */
+bool file_replace(const char *path, void (*print)(FILE *out, const void *data), const void *data,
+                  GError **error);
 
 /* Removes a file or a whole folder, write-protected parts too, and never follows a link. */
 bool tree_remove(const char *path);

@@ -8,7 +8,8 @@
 typedef struct {
     char *format, *config_file;
     gboolean help;
-    char *settings[OPTION_COUNT];
+    GStrv settings[OPTION_COUNT]; /* each time that its flag was given */
+    gboolean switches[OPTION_COUNT];
 } Flags;
 
 static void flags_clear(Flags *flags)
@@ -16,7 +17,7 @@ static void flags_clear(Flags *flags)
     g_free(flags->format);
     g_free(flags->config_file);
     for (OptionId id = 0; id < OPTION_COUNT; id++)
-        g_free(flags->settings[id]);
+        g_strfreev(flags->settings[id]);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Flags, flags_clear)
@@ -29,20 +30,35 @@ void invocation_clear(Invocation *invocation)
     json_decref(invocation->overrides);
 }
 
+static const char *placeholder_for(const Option *option)
+{
+    const char *by_option[OPTION_COUNT] = {
+        [OPTION_SINCE] = "REF",    [OPTION_SHARD] = "K/N",        [OPTION_BASELINE] = "MANIFEST",
+        [OPTION_REPORTS] = "KIND", [OPTION_FAIL_UNDER] = "SCORE", [OPTION_RUNNER] = "NAME"};
+    const char *by_type[TYPE_SECTIONS + 1] = {
+        [TYPE_INTEGER] = "N", [TYPE_LIST] = "A,B", [TYPE_TIME] = "TIME", [TYPE_TEXT] = "CMD"};
+    return by_option[option - options] ? by_option[option - options] : by_type[option->type];
+}
+
 /* G_OPTION_ARG_FILENAME is the one type of text that GLib does not convert by the locale. */
+static GOptionEntry entry_for(const Option *option, Flags *flags)
+{
+    bool is_switch = option->type == TYPE_FLAG;
+    return (GOptionEntry){.long_name = option->flag,
+                          .arg = is_switch ? G_OPTION_ARG_NONE : G_OPTION_ARG_FILENAME_ARRAY,
+                          .arg_data = is_switch ? (void *)&flags->switches[option - options]
+                                                : (void *)&flags->settings[option - options],
+                          .description = option->flag_help ? option->flag_help : option->help,
+                          .arg_description = placeholder_for(option)};
+}
+
 static GArray *all_entries(Flags *flags, const GOptionEntry *own)
 {
     GArray *entries = g_array_new(TRUE, TRUE, sizeof(GOptionEntry));
     for (; own && own->long_name; own++)
         g_array_append_vals(entries, own, 1);
     for (const Option *option = options; option < options + OPTION_COUNT; option++) {
-        GOptionEntry entry = {.long_name = option->flag,
-                              .arg = G_OPTION_ARG_FILENAME,
-                              .arg_data = &flags->settings[option - options],
-                              .description = option->help,
-                              .arg_description = option->type == TYPE_INTEGER ? "N"
-                                                 : option->type == TYPE_LIST  ? "A,B"
-                                                                              : "TEXT"};
+        GOptionEntry entry = entry_for(option, flags);
         if (option->flag)
             g_array_append_val(entries, entry);
     }
@@ -115,6 +131,10 @@ static bool parse_flags(Invocation *invocation, Flags *flags, const GOptionEntry
 {
     const Command *command = invocation->command;
     g_autoptr(GArray) entries = all_entries(flags, own);
+    if (invocation->listed_flags) {
+        g_array_append_vals(invocation->listed_flags, entries->data, entries->len);
+        return false;
+    }
     g_autofree char *program = g_strconcat("sabot ", command->name, NULL);
     g_autoptr(GOptionContext) context = g_option_context_new(command->arguments);
     g_set_prgname(program);
@@ -149,6 +169,18 @@ bool invocation_override(Invocation *invocation, GError **error)
     return true;
 }
 
+/* A list's flag may be repeated. Of any other, the last counts. */
+static char *flag_text(const Flags *flags, OptionId id)
+{
+    GStrv texts = flags->settings[id];
+    if (flags->switches[id])
+        return g_strdup(same(options[id].default_value, "true") ? "false" : "true");
+    if (!texts)
+        return NULL;
+    return options[id].type == TYPE_LIST ? g_strjoinv(",", texts)
+                                         : g_strdup(texts[g_strv_length(texts) - 1]);
+}
+
 bool invocation_parse(Invocation *invocation, const GOptionEntry *own, GError **error)
 {
     g_auto(Flags) flags = {0};
@@ -157,8 +189,9 @@ bool invocation_parse(Invocation *invocation, const GOptionEntry *own, GError **
         return false;
     for (OptionId id = 0; id < OPTION_COUNT; id++) {
         g_autofree char *origin = g_strconcat("--", options[id].flag, NULL);
-        if (flags.settings[id])
-            add_override(invocation, options[id].key, flags.settings[id], origin);
+        g_autofree char *text = flag_text(&flags, id);
+        if (text)
+            add_override(invocation, options[id].key, text, origin);
     }
     if (invocation->has_bad_text)
         return fail(error, FAULT_USAGE, "a flag is not UTF-8 text");

@@ -12,7 +12,10 @@ typedef struct {
 } Command;
 
 extern const Command run_command, verify_command, show_command, apply_command, init_command,
-    find_command, step_command;
+    find_command, step_command, report_command, replay_command, merge_command, manual_command;
+
+/* Ends with NULL. In commands.c. */
+extern const Command *const commands[];
 
 struct Invocation {
     const Command *command;
@@ -25,6 +28,7 @@ struct Invocation {
     Config *config;
     json_t *overrides; /* the entries that flags have set */
     bool has_bad_text;
+    GArray *listed_flags; /* if given, it gets each GOptionEntry, and the command does no more */
 };
 
 void invocation_clear(Invocation *invocation);

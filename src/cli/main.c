@@ -2,16 +2,12 @@
 #include "cli/cli.h"
 #include "sandbox/keeper.h"
 
-static const Command *const commands[] = {&run_command,   &show_command,   &find_command,
-                                          &apply_command, &verify_command, &init_command,
-                                          &step_command};
-
 static void print_usage(FILE *file)
 {
     fputs("sabot plants small bugs in a program, and shows those that its tests do not notice.\n\n"
           "Usage: sabot COMMAND [FLAG...]\n\n",
           file);
-    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+    for (size_t i = 0; commands[i]; i++)
         fprintf(file, "  %-8s %s\n", commands[i]->name, commands[i]->summary);
     fputs("\nBegin with `sabot run` in your project. `sabot COMMAND --help` lists the flags.\n",
           file);
@@ -19,10 +15,11 @@ static void print_usage(FILE *file)
 
 static bool dispatch(char **words, GError **error)
 {
-    const char *names[G_N_ELEMENTS(commands) + 1] = {0};
-    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-        names[i] = commands[i]->name;
-    int chosen = text_choose("command", words[0], names, error);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (size_t i = 0; commands[i]; i++)
+        g_ptr_array_add(names, (gpointer)commands[i]->name);
+    g_ptr_array_add(names, NULL);
+    int chosen = text_choose("command", words[0], (const char *const *)names->pdata, error);
     if (chosen < 0)
         return false;
     Invocation invocation = {.command = commands[chosen], .words = g_strdupv(words + 1)};

@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "cli/lookup.h"
 #include "report/mutants.h"
+#include "report/ratings.h"
 #include "source/tree.h"
 
 typedef struct {
@@ -149,20 +150,9 @@ static bool show_mutation(const Request *request, GError **error)
 static bool show_tests(const Request *request, GError **error)
 {
     g_autoptr(Manifest) manifest = manifest_load(request->invocation->config->root, error);
-    if (!manifest)
-        return false;
-    g_autoptr(GPtrArray) rows = table_new();
-    json_t *items = json_array();
-    for (guint i = 0; i < manifest->tests->len; i++) {
-        const ListedTest *test = &g_array_index(manifest->tests, ListedTest, i);
-        g_autofree char *line =
-            test->left_out && request->out->format == FORMAT_TERSE
-                ? g_strdup_printf("%s  left out: %s", test->name, test->left_out)
-                : g_strdup(test->name);
-        table_add(rows, line, test->left_out ? test->left_out : "", NULL);
-        json_array_append_new(items, manifest_test_to_json(test));
-    }
-    return show_rows(request->out, (const char *[]){"test", "left out", NULL}, rows, items);
+    if (manifest)
+        report_ratings(request->out, manifest);
+    return manifest != NULL;
 }
 
 static bool show_operators(const Request *request, GError **error)

@@ -136,5 +136,6 @@ static bool step(Invocation *invocation, GError **error)
 
 const Command step_command = {
     "step",
-    "tend-state | tend-workspaces | {init,reset}-workspace W | {apply,unapply,test}-mutation W ID",
+    "tend-state | tend-workspaces | init-workspace W | reset-workspace W | "
+    "apply-mutation W ID | unapply-mutation W ID | test-mutation W ID",
     "Take one stage of a run, for scripts", step};

@@ -183,6 +183,30 @@ char *config_path(const Config *config, const char *path)
                                    in_home ? g_get_home_dir() : config->root);
 }
 
+bool config_is_from_flag(const Config *config, OptionId id)
+{
+    return g_str_has_prefix(config->origins[id], "--");
+}
+
+char *config_path_at(const Config *config, OptionId id)
+{
+    const char *path = config_text(config, id);
+    g_autofree char *current = path_resolve(".");
+    if (path && config_is_from_flag(config, id) && path[0] != '~')
+        return g_canonicalize_filename(path, current);
+    return path ? config_path(config, path) : NULL;
+}
+
+json_t *config_deciding(const Config *config)
+{
+    json_t *settings = json_object();
+    for (OptionId id = 0; id < OPTION_COUNT; id++) {
+        if (options[id].decides)
+            json_object_set(settings, options[id].key, config->values[id]);
+    }
+    return settings;
+}
+
 json_t *config_to_json(const Config *config)
 {
     json_t *settings = json_object();

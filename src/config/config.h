@@ -41,6 +41,14 @@ GRegex *config_globs(const Config *config, OptionId id);
 /* A path from the settings, with `~` expanded and made absolute from the project's root. */
 char *config_path(const Config *config, const char *path);
 
+/* An option's path, or NULL if it is empty. One from a flag starts at the current folder. */
+char *config_path_at(const Config *config, OptionId id);
+
+bool config_is_from_flag(const Config *config, OptionId id);
+
+/* The values with which a verdict may differ, by key. */
+json_t *config_deciding(const Config *config);
+
 /* What the user has set, by key. */
 json_t *config_to_json(const Config *config);
 /* Sets what config_to_json() gave. */

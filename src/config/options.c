@@ -53,10 +53,24 @@ static bool check_choice(const Option *option, const char *word, GStrv choices, 
                 text_nearest(word, (const char *const *)choices));
 }
 
+bool shard_parse(const char *text, Shard *shard)
+{
+    *shard = (Shard){0};
+    if (!text || !*text)
+        return true;
+    if (!g_regex_match_simple("\\A\\d{1,6}/\\d{1,6}\\z", text, G_REGEX_RAW, 0))
+        return false;
+    *shard = (Shard){g_ascii_strtoull(text, NULL, 10),
+                     g_ascii_strtoull(strchr(text, '/') + 1, NULL, 10)};
+    return 1 <= shard->number && shard->number <= shard->count;
+}
+
 static bool check_text(const Option *option, const json_t *value, GError **error)
 {
     if (!json_is_string(value))
         return fail(error, FAULT_USAGE, "'%s' takes text in quotes", option->key);
+    if (option == &options[OPTION_SHARD] && !shard_parse(json_string_value(value), &(Shard){0}))
+        return fail(error, FAULT_USAGE, "'shard' takes K/N, with K from 1 to N, such as 1/4");
     g_auto(GStrv) choices = option->choices ? g_strsplit(option->choices, " ", -1) : NULL;
     return !choices || check_choice(option, json_string_value(value), choices, error);
 }

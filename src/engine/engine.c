@@ -22,9 +22,11 @@ static bool start_workers(Engine *engine, const RunnerType *fast, GError **error
 {
     const Project *project = engine->project;
     Start start = {engine, fast};
+    engine->bodies = bodies_find(project->sources);
     if (fast && fast->uses_switches)
-        engine->switches = switches_new(project->sources, project->mutants);
+        engine->switches = switches_new(project->sources, project->mutants, engine->bodies);
     FOR_EACH (Worker, worker, engine->workers) {
+        worker->setting.bodies = engine->bodies;
         worker->setting.switches = engine->switches;
         worker->setting.roster = engine->roster;
     }
@@ -108,6 +110,17 @@ static void describe(const Engine *engine)
                  "passed only without sabot's agent, so the test command runs for each survivor");
 }
 
+/* What minds a survey's probes may mind the marks in functions too. */
+static bool can_trace(const Engine *engine)
+{
+    FOR_EACH (const Test, test, engine->bench.suite->tests) {
+        if (test->is_opaque)
+            return false;
+    }
+    return ((const Worker *)engine->workers->pdata[0])->fast &&
+           (!engine->switches || switches_report_bodies(engine->switches));
+}
+
 static bool load_tests(Worker *worker, void *data, GError **error)
 {
     const Engine *engine = data;
@@ -139,8 +152,10 @@ Engine *engine_start(const Project *project, const RunnerType *runner, guint job
     Suite *suite = baseline_run(project, engine->workers, engine->switches, error);
     if (!suite)
         return NULL;
-    engine->bench = (Bench){suite, court_new(suite), ranking_new(suite),
-                            (int)config_integer(project->config, OPTION_SURVIVOR_RERUNS)};
+    engine->bench =
+        (Bench){suite, court_new(suite), ranking_new(suite),
+                .survivor_reruns = (int)config_integer(project->config, OPTION_SURVIVOR_RERUNS)};
+    suite->plan.traces = can_trace(engine);
     if (roster)
         suite_adopt(suite, roster);
     else
@@ -159,6 +174,8 @@ void engine_free(Engine *engine)
     g_ptr_array_unref(engine->workers);
     g_clear_pointer(&engine->roster, g_array_unref);
     g_clear_pointer(&engine->switches, switches_free);
+    g_clear_pointer(&engine->bench.recall, recall_free);
+    g_clear_pointer(&engine->bodies, bodies_free);
     g_clear_pointer(&engine->sandbox, sandbox_free);
     g_clear_pointer(&engine->bench.ranking, ranking_free);
     g_clear_pointer(&engine->bench.court, court_free);

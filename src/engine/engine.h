@@ -6,6 +6,7 @@
 typedef struct {
     const Project *project;
     Sandbox *sandbox;
+    Bodies *bodies;
     Switches *switches; /* NULL unless the runner uses them */
     GArray *roster;
     GPtrArray *workers;

@@ -1,5 +1,7 @@
 #include "engine/judge.h"
 
+#include "engine/matrix.h"
+
 /* The likely killers of a mutant that runs at load get this share of the whole suite's time. */
 #define LIKELY_SHARE 0.1
 #define LOAD_SECONDS_PER_TEST 0.01
@@ -27,6 +29,7 @@ typedef struct {
     Ruling *ruling;
     GHashTable *wavering; /* tests that fail with this mutant only at times */
     GError **error;
+    const Test *last_killer; /* in an earlier run */
 } Case;
 
 static Finding rule(Case *c, const Runner *runner, Status status, const char *reason)
@@ -48,12 +51,35 @@ static Finding rule_detected(Case *c, const Runner *runner, const Outcome *outco
     rule(c, runner, outcome->result == RESULT_CUT ? STATUS_TIMEOUT : STATUS_KILLED,
          outcome->reason);
     c->ruling->verdict.killed_by = outcome->name ? outcome->name : killer->name;
+    g_clear_pointer(&c->ruling->killers, g_ptr_array_unref);
+    c->ruling->killers = outcome->killers ? g_ptr_array_ref(outcome->killers) : NULL;
     return FINDING_RULED;
 }
 
 static bool run(Case *c, Runner *runner, Trial trial, bool alone, Outcome *outcome)
 {
-    return court_run(c->bench->court, c->worker, runner, trial, alone, outcome, c->error);
+    if (!court_run(c->bench->court, c->worker, runner, trial, alone, outcome, c->error))
+        return false;
+    if (trial.mutant)
+        trace_add(&c->ruling->trace, c->bench->suite, &trial, outcome);
+    return true;
+}
+
+/* A new array, with the likeliest killers first. */
+static GArray *ranked_copy(const Case *c, GArray *tests)
+{
+    GArray *ranked = g_array_copy(tests);
+    ranking_sort(c->bench->ranking, c->trial.mutant, c->last_killer, ranked);
+    return ranked;
+}
+
+/* `reach` is NULL where it is not known. */
+static bool is_recalled(Case *c, const GArray *reach)
+{
+    Ruling *ruling = c->ruling;
+    return ruling->is_reused =
+               c->bench->recall && recall_find(c->bench->recall, c->trial.mutant, reach,
+                                               &ruling->verdict, &ruling->killer);
 }
 
 static GArray *only(const Test *test)
@@ -218,6 +244,7 @@ static bool try_whole(Case *c, Runner *runner, const GArray *groups, Finding *fi
     Trial trial = c->trial;
     trial.tests = groups;
     trial.with_company = groups != NULL;
+    trial.goes_on = c->bench->finds_all_killers && runner == c->worker->reference;
     g_auto(GStrv) left_out = left_out_under(c, runner);
     g_auto(Outcome) outcome = {0};
     trial.left_out = left_out;
@@ -329,10 +356,9 @@ static bool try_in_used_process(Case *c, const GArray *ranked, Finding *finding)
 
 static bool try_reaching_tests(Case *c, Reach reach, Finding *finding)
 {
-    g_autoptr(GArray) ranked = g_array_copy(reach.tests);
+    g_autoptr(GArray) ranked = ranked_copy(c, reach.tests);
     g_autoptr(GArray) shared = g_array_new(FALSE, FALSE, sizeof(guint));
     g_autoptr(GArray) exclusive = g_array_new(FALSE, FALSE, sizeof(guint));
-    ranking_sort(c->bench->ranking, c->trial.mutant, ranked);
     bool may_settle = select_tests(c, ranked, shared, exclusive) && !reach.is_unsteady;
     *finding = FINDING_CLEAN;
     if (!c->trial.is_fresh && !reach.is_unsteady && !try_in_used_process(c, shared, finding))
@@ -350,10 +376,10 @@ static bool try_reaching_tests(Case *c, Reach reach, Finding *finding)
 static bool try_likely_tests(Case *c, const Placement *placement, Finding *finding)
 {
     Suite *suite = c->bench->suite;
-    g_autoptr(GArray) ranked = g_array_copy(suite_reach(suite, placement->near_sites, NULL).tests);
+    g_autoptr(GArray) ranked =
+        ranked_copy(c, suite_reach(suite, placement->near_sites, NULL).tests);
     g_autoptr(GArray) likely = g_array_new(FALSE, FALSE, sizeof(guint));
     g_autoptr(GArray) exclusive = g_array_new(FALSE, FALSE, sizeof(guint));
-    ranking_sort(c->bench->ranking, c->trial.mutant, ranked);
     const Test *killer = NULL;
     guint tried = 0;
     if (placement->method == METHOD_SWITCH && !probe(c, ranked, &killer, &tried))
@@ -362,7 +388,7 @@ static bool try_likely_tests(Case *c, const Placement *placement, Finding *findi
         g_array_append_val(g_array_set_size(ranked, 0), killer->index);
     if (!killer && !tried)
         ranking_add_killers(c->bench->ranking, c->trial.mutant, ranked);
-    ranking_sort(c->bench->ranking, c->trial.mutant, g_array_remove_range(ranked, 0, tried));
+    ranking_sort(c->bench->ranking, c->trial.mutant, NULL, g_array_remove_range(ranked, 0, tried));
     select_tests(c, ranked, likely, exclusive);
     guint count = 0;
     for (double seconds = 0; count < likely->len; count++) {
@@ -383,9 +409,8 @@ static bool try_likely_tests(Case *c, const Placement *placement, Finding *findi
 static bool try_reaching_groups(Case *c, Reach reach, Finding *finding)
 {
     const Suite *suite = c->bench->suite;
-    g_autoptr(GArray) ranked = g_array_copy(reach.tests);
+    g_autoptr(GArray) ranked = ranked_copy(c, reach.tests);
     g_autoptr(GArray) chosen = g_array_new(FALSE, FALSE, sizeof(guint));
-    ranking_sort(c->bench->ranking, c->trial.mutant, ranked);
     select_tests(c, ranked, chosen, chosen);
     g_autoptr(GArray) company = suite_company_of(suite, ranked);
     const Test *first = chosen->len ? suite->tests->pdata[g_array_index(chosen, guint, 0)] : NULL;
@@ -404,8 +429,22 @@ static bool try_reaching_groups(Case *c, Reach reach, Finding *finding)
            try_whole(c, c->worker->fast, company, finding);
 }
 
+/* For a mutant that runs at load, whose killers no coverage points to. */
+static bool try_last_killer(Case *c, Finding *finding)
+{
+    g_autoptr(GArray) alone = c->last_killer ? only(c->last_killer) : NULL;
+    g_autoptr(GArray) chosen = g_array_new(FALSE, FALSE, sizeof(guint));
+    if (alone)
+        select_tests(c, alone, chosen, chosen);
+    return try_tests(c, chosen, false, 0, finding);
+}
+
 static bool try_tests_or_suite(Case *c, const Placement *placement, Reach reach, Finding *finding)
 {
+    if (reach.at_load && !try_last_killer(c, finding))
+        return false;
+    if (*finding == FINDING_RULED || *finding == FINDING_RETRY)
+        return true;
     if (suite_has_groups(c->bench->suite))
         return reach.at_load ? try_whole(c, c->worker->fast, NULL, finding)
                              : try_reaching_groups(c, reach, finding);
@@ -449,7 +488,9 @@ static bool try_fast_runner(Case *c, Status *undetected, Finding *finding)
     c->ruling->reach = reach.at_load ? suite->all : reach.tests;
     c->trial.is_fresh = placement.method == METHOD_LOAD || reach.at_load;
     *undetected = is_reached(own) ? STATUS_SURVIVED : STATUS_UNCOVERED;
-    if (!try_tests_or_suite(c, &placement, reach, finding))
+    if (c->ruling->is_reused || is_recalled(c, c->ruling->reach))
+        *finding = FINDING_RULED;
+    else if (!try_tests_or_suite(c, &placement, reach, finding))
         return false;
     if (*finding == FINDING_CLEAN && has_reference_tests(suite))
         *finding = FINDING_UNCLEAR;
@@ -463,6 +504,10 @@ static bool hear(Case *c, Finding *finding)
     *finding = FINDING_UNCLEAR;
     if (runner && !try_fast_runner(c, &undetected, finding))
         return false;
+    if (c->ruling->is_reused) {
+        *finding = FINDING_RULED;
+        return true;
+    }
     if (*finding == FINDING_UNCLEAR && !try_whole(c, runner = c->worker->reference, NULL, finding))
         return false;
     if (*finding == FINDING_UNCLEAR)
@@ -520,7 +565,25 @@ static bool rerun_survivor(Case *c)
 bool judge(const Bench *bench, Worker *worker, const Mutant *mutant, Ruling *ruling, GError **error)
 {
     g_autoptr(GHashTable) wavering = g_hash_table_new(NULL, NULL);
-    Case c = {bench, worker, {.mutant = mutant}, ruling, wavering, error};
-    *ruling = (Ruling){0};
-    return reach_verdict(&c) && (ruling->verdict.status != STATUS_SURVIVED || rerun_survivor(&c));
+    Case c = {bench, worker, {.mutant = mutant}, ruling, wavering, error, NULL};
+    *ruling = (Ruling){.trace = trace_new()};
+    /* A verdict that stands is placed all the same, to find the tests that reach it. */
+    c.trial.is_valid = is_recalled(&c, NULL);
+    if (ruling->is_reused && ruling->verdict.status == STATUS_INVALID)
+        return true;
+    c.last_killer =
+        bench->recall && !ruling->is_reused ? recall_last_killer(bench->recall, mutant) : NULL;
+    if (!reach_verdict(&c))
+        return false;
+    if (ruling->is_reused)
+        return true;
+    if (ruling->verdict.status == STATUS_SURVIVED)
+        return rerun_survivor(&c);
+    return !bench->finds_all_killers || matrix_complete(bench, worker, c.trial, ruling, error);
+}
+
+void ruling_clear(Ruling *ruling)
+{
+    trace_clear(&ruling->trace);
+    g_clear_pointer(&ruling->killers, g_ptr_array_unref);
 }

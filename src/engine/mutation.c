@@ -1,4 +1,5 @@
 /* From a project's chosen files to its mutants, on all cores. */
+#include "base/digest.h"
 #include "base/parallel.h"
 #include "base/text.h"
 #include "engine/parts.h"
@@ -8,6 +9,7 @@
 #include "mutate/sample.h"
 #include "plugin/plugins.h"
 #include "sandbox/system.h"
+#include "source/changes.h"
 
 #define HEADER_BYTES 1024
 
@@ -230,13 +232,47 @@ static void take_sample(Project *project)
                    config_integer(config, OPTION_PER_FILE),
                    config_integer(config, OPTION_MAX_MUTANTS)};
     bool is_fair = !quota.per_file && !quota.per_file_per_category;
+    bool is_shard = config_text(config, OPTION_SHARD) != NULL;
     FOR_EACH (const Mutant, mutant, project->mutants) {
         Project *part = project->parts->pdata[mutant->edits->source->part];
-        part->population += is_fair && mutant->verdict.status == STATUS_PENDING;
+        part->population += is_fair && !is_shard && mutant->verdict.status == STATUS_PENDING;
     }
     if (!is_fair || quota.in_all)
         sample_keep(project->mutants, quota, config_integer(config, OPTION_SEED));
     project->is_narrowed |= !is_fair || quota.in_all;
+}
+
+static void take_shard(Project *project)
+{
+    Shard shard;
+    shard_parse(config_text(project->config, OPTION_SHARD), &shard);
+    if (!shard.count)
+        return;
+    g_autoptr(Digest) plan = digest_new();
+    FOR_EACH (const Source, source, project->sources)
+        digest_add(plan, source->hash);
+    FOR_EACH (const Mutant, mutant, project->mutants) {
+        digest_add(plan, mutant->id);
+        digest_add(plan, status_names[mutant->verdict.status]);
+    }
+    FOR_EACH (const Project, part, project->parts) {
+        g_autoptr(json_t) settings = config_deciding(part->config);
+        digest_add_json(plan, settings);
+    }
+    project->plan = digest_text(plan, DIGEST_LENGTH);
+    sample_keep_shard(project->mutants, shard.number, shard.count);
+    project->is_narrowed = project->may_be_empty = true;
+}
+
+static bool narrow_to_changes(Project *project, GPtrArray *choices, GError **error)
+{
+    const char *ref = config_text(project->config, OPTION_SINCE);
+    g_autoptr(GHashTable) changes = ref ? changes_since(project->config->root, ref, error) : NULL;
+    if (changes)
+        scope_narrow(choices, changes);
+    project->is_narrowed |= ref != NULL;
+    project->may_be_empty |= ref != NULL;
+    return !ref || changes;
 }
 
 /* Only packages in the environment of a Python part can offer operators by entry point. */
@@ -257,6 +293,9 @@ bool project_mutate(Project *project, char *const *paths, const Language *langua
     if (!choices)
         return false;
     parts_assign(project, choices);
+    project->is_narrowed = paths && paths[0];
+    if (!narrow_to_changes(project, choices, error))
+        return false;
     g_autoptr(Plugins) plugins = plugins_load(config, find_python(project), project->events, error);
     g_auto(GStrv) reports = config_list(config, OPTION_COVERAGE_FILES);
     g_autoptr(Coverage) coverage =
@@ -272,8 +311,8 @@ bool project_mutate(Project *project, char *const *paths, const Language *langua
         !check_names(&work, OPTION_DISABLED_FILTERS, "filters", error) ||
         !mutate_choices(&work, choices, error))
         return false;
-    project->is_narrowed = paths && paths[0];
     take_sample(project);
+    take_shard(project);
     project_distribute(project);
     return true;
 }

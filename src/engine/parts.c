@@ -134,6 +134,9 @@ static void assign(Assignment *assignment, Choice *choice)
         g_ptr_array_add(part->languages, (gpointer)choice->language);
     json_object_update_missing(part->config->usual_env,
                                json_object_get(choice->language->data, "env"));
+    json_t *reports = json_object_get(choice->language->data, "junit_reports");
+    if (reports && same(part->config->origins[OPTION_JUNIT_REPORTS], ORIGIN_DEFAULT))
+        config_set(part->config, "junit_reports", reports, ORIGIN_DETECTED, NULL);
     if (!is_given && !config_text(part->config, OPTION_TEST_COMMAND)) {
         detect(part->config, "folder", folder);
         detect(part->config, "test_command", toolchain.test);

@@ -73,6 +73,7 @@ void project_free(Project *project)
     g_clear_pointer(&project->languages, g_ptr_array_unref);
     g_clear_pointer(&project->python, python_free);
     g_free(project->hindrance);
+    g_free(project->plan);
     g_ptr_array_unref(project->entries);
     g_ptr_array_unref(project->mutants);
     g_ptr_array_unref(project->sources);

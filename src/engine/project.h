@@ -17,6 +17,8 @@ struct Project {
     GPtrArray *parts;     /* NULL in a part */
     GPtrArray *operators; /* all that are known, the user's too; only in the whole */
     bool is_narrowed;     /* the user has named paths, or asked for a sample */
+    bool may_be_empty;    /* a change, a shard or a replay need not have any mutants */
+    char *plan;           /* for a shard: a digest of what all shards have in common */
     /* Only in a part: */
     GPtrArray *languages;
     Python *python;  /* after part_detect(), if it has Python sources */

@@ -101,7 +101,7 @@ static double promise(const GArray *kills, const Test *test, guint line)
     return weight;
 }
 
-void ranking_sort(Ranking *ranking, const Mutant *mutant, GArray *tests)
+void ranking_sort(Ranking *ranking, const Mutant *mutant, const Test *first, GArray *tests)
 {
     g_autoptr(GArray) ranks = g_array_sized_new(FALSE, FALSE, sizeof(Rank), tests->len);
     guint line = line_of(mutant);
@@ -111,7 +111,7 @@ void ranking_sort(Ranking *ranking, const Mutant *mutant, GArray *tests)
         const Test *test = ranking->suite->tests->pdata[g_array_index(tests, guint, i)];
         /* In coarse steps, so that tests which share a fixture mostly stay together. */
         double seconds = exp2(floor(log2(1 + test->seconds / OVERHEAD_SECONDS)));
-        Rank rank = {seconds / promise(kills, test, line), test->index};
+        Rank rank = {test == first ? 0 : seconds / promise(kills, test, line), test->index};
         g_array_append_val(ranks, rank);
     }
     g_mutex_unlock(&ranking->lock);

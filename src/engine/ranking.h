@@ -13,5 +13,5 @@ void ranking_note_kill(Ranking *ranking, const Mutant *mutant, const Test *kille
 /* Appends the indexes of the tests that have killed near the mutant, where they are missing. */
 void ranking_add_killers(Ranking *ranking, const Mutant *mutant, GArray *tests);
 
-/* Sorts indexes of tests. */
-void ranking_sort(Ranking *ranking, const Mutant *mutant, GArray *tests);
+/* Sorts indexes of tests. `first` may be NULL. */
+void ranking_sort(Ranking *ranking, const Mutant *mutant, const Test *first, GArray *tests);

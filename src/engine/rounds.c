@@ -19,6 +19,26 @@ typedef struct {
     atomic_bool has_failed, is_timed;
 } Round;
 
+static bool decide(Round *round, Worker *worker, guint index, ParseFilter *filter, GError **error)
+{
+    const Bench *bench = &round->engine->bench;
+    Mutant *mutant = round->mutants->pdata[index];
+    g_auto(Ruling) ruling = {.verdict = {.status = STATUS_IGNORED, .reason = REASON_UNPARSABLE}};
+    if (!interrupt_check(error) ||
+        !(parse_filter_drops(filter, mutant) || judge(bench, worker, mutant, &ruling, error)))
+        return false;
+    mutant_clear_verdict(mutant);
+    mutant->verdict = ruling.verdict;
+    mutant->is_reused = ruling.is_reused;
+    mutant->killers = g_steal_pointer(&ruling.killers);
+    mutant->reach = ruling.reach ? g_array_ref(ruling.reach) : NULL;
+    round->killers[index] = ruling.killer;
+    if (bench->recall && !recall_remember(bench->recall, mutant, &ruling.trace, error))
+        return false;
+    events_send(round->engine->project->events, (Event){.kind = EVENT_VERDICT, .mutant = mutant});
+    return true;
+}
+
 static bool judge_mutants(Worker *worker, void *data, GError **error)
 {
     Round *round = data;
@@ -30,25 +50,14 @@ static bool judge_mutants(Worker *worker, void *data, GError **error)
         return false;
     }
     for (guint i; (i = round->next++) < round->mutants->len && !round->has_failed;) {
-        Mutant *mutant = round->mutants->pdata[i];
+        const Mutant *mutant = round->mutants->pdata[i];
         if (round->deadline > 0 && seconds_now() > round->deadline &&
             i >= round->engine->workers->len)
             break;
-        if (mutant->verdict.status != STATUS_PENDING)
-            continue;
-        Ruling ruling = {.verdict = {.status = STATUS_IGNORED, .reason = "unparsable"}};
-        if (!interrupt_check(error) ||
-            !(parse_filter_drops(&filter, mutant) ||
-              judge(&round->engine->bench, worker, mutant, &ruling, error))) {
+        if (mutant->verdict.status == STATUS_PENDING && !decide(round, worker, i, &filter, error)) {
             round->has_failed = true;
             return false;
         }
-        mutant->verdict = ruling.verdict;
-        g_clear_pointer(&mutant->reach, g_array_unref);
-        mutant->reach = ruling.reach ? g_array_ref(ruling.reach) : NULL;
-        round->killers[i] = ruling.killer;
-        events_send(round->engine->project->events,
-                    (Event){.kind = EVENT_VERDICT, .mutant = mutant});
     }
     return true;
 }
@@ -103,8 +112,9 @@ static bool recheck_killers(const Round *round, GError **error)
 }
 
 /* Takes back the kills of tests that have turned out to fail without a mutant. */
-static bool revoke_kills(Round *round)
+static bool revoke_kills(Round *round, GError **error)
 {
+    Recall *recall = round->engine->bench.recall;
     g_autoptr(GHashTable) suspects = court_take_suspects(round->engine->bench.court);
     bool any = false;
     for (guint i = 0; i < round->mutants->len; i++) {
@@ -113,7 +123,9 @@ static bool revoke_kills(Round *round)
             continue;
         events_send(round->engine->project->events,
                     (Event){.kind = EVENT_REVOKED, .mutant = mutant});
-        mutant->verdict = (Verdict){0};
+        mutant_clear_verdict(mutant);
+        if (recall && !*error)
+            recall_forget(recall, mutant, error);
         round->killers[i] = NULL;
         any = true;
     }
@@ -127,12 +139,14 @@ bool engine_judge(Engine *engine, const GPtrArray *mutants, double deadline, GEr
     Round round = {engine, mutants, killers, seconds_now(), deadline, 0, false, false};
     events_send(events,
                 (Event){.kind = EVENT_PLAN, .total = tally_mutants(mutants).of[STATUS_PENDING]});
-    bool succeeded;
+    GError *failure = NULL;
     do {
         round.next = 0;
-        succeeded = workers_do(engine->workers, judge_mutants, &round, events, error) &&
-                    recheck_killers(&round, error);
-    } while (revoke_kills(&round) && succeeded);
+        if (workers_do(engine->workers, judge_mutants, &round, events, &failure))
+            recheck_killers(&round, &failure);
+    } while (revoke_kills(&round, &failure) && !failure);
     events_send(events, (Event){.kind = EVENT_DONE});
-    return succeeded;
+    if (failure)
+        g_propagate_error(error, failure);
+    return !failure;
 }

@@ -4,10 +4,11 @@
 #include "base/text.h"
 #include "engine/engine.h"
 #include "engine/estimate.h"
+#include "engine/history.h"
 #include "engine/parts.h"
 #include "mutate/sample.h"
 #include "plugin/listeners.h"
-#include "store/database.h"
+#include "source/git.h"
 
 /* Under a time budget mutants come in random order, but this many at a time by file: runners keep
  * a file ready, and a function's killers serve its other mutants. */
@@ -19,6 +20,7 @@ typedef struct {
     double deadline; /* 0 for none */
     bool has_begun;
     Database *database;
+    History *history;
     Listeners *listeners;
     Events *caller;
     GError *error; /* of the database */
@@ -28,7 +30,7 @@ typedef struct {
 static void record(const Event *event, void *data)
 {
     Run *run = data;
-    if (event->kind == EVENT_VERDICT && !run->error)
+    if (event->kind == EVENT_VERDICT && !run->error && !history_is_repeat(run->history))
         database_save_verdict(run->database, event->mutant, &run->error);
     if (event->kind == EVENT_REVOKED && !run->error)
         database_forget_verdict(run->database, event->mutant, &run->error);
@@ -72,8 +74,9 @@ static bool run_part(Run *run, Project *part, double share, GError **error)
     const RunnerType *runner = runner_named(config_text(part->config, OPTION_RUNNER));
     part_describe(part);
     g_autoptr(Engine) engine = engine_start(part, runner, count_pending(part), NULL, error);
-    if (!engine)
+    if (!engine || !history_join(run->history, engine, error))
         return false;
+    engine->bench.finds_all_killers = config_flag(part->config, OPTION_FULL_MATRIX);
     run->has_begun = true;
     g_autoptr(GPtrArray) order =
         deadline > 0 ? in_fair_order(part) : g_ptr_array_ref(part->mutants);
@@ -90,6 +93,7 @@ static bool was_tested(const Mutant *mutant, G_GNUC_UNUSED void *data)
 static bool run_parts(Run *run, Events *events, GError **error)
 {
     Project *project = run->project;
+    run->has_begun = !count_pending(project) || history_repeat(run->history, run->manifest, events);
     guint left = count_pending(project);
     FOR_EACH (Project, part, project->parts) {
         guint count = count_pending(part);
@@ -110,7 +114,7 @@ static bool run_parts(Run *run, Events *events, GError **error)
 
 static bool prepare(Project *project, GError **error)
 {
-    if (!count_pending(project))
+    if (!count_pending(project) && !project->may_be_empty)
         return fail(
             error, FAULT_USAGE, "the chosen files and lines hold nothing that sabot can mutate%s",
             project->mutants->len ? ", but for what `sabot show mutations` lists as ignored" : "");
@@ -128,6 +132,19 @@ static bool prepare(Project *project, GError **error)
     return true;
 }
 
+static Manifest *new_manifest(const Project *project)
+{
+    const Config *config = project->config;
+    g_autoptr(GitRepository) repository = git_find(config->root);
+    Manifest *manifest = manifest_new(project->sources, project->mutants);
+    manifest->seed = config_integer(config, OPTION_SEED);
+    manifest->settings = config_to_json(config);
+    manifest->folder = g_strdup(repository ? path_below(repository->top, config->root) : NULL);
+    manifest->plan = g_strdup(project->plan);
+    shard_parse(config_text(config, OPTION_SHARD), &manifest->shard);
+    return manifest;
+}
+
 bool run_project(Project *project, Manifest **manifest, GError **error)
 {
     const Config *config = project->config;
@@ -137,18 +154,18 @@ bool run_project(Project *project, Manifest **manifest, GError **error)
         prepare(project, error) ? database_open(config->root, error) : NULL;
     if (!database)
         return false;
-    g_autoptr(Manifest) made = manifest_new(project->sources, project->mutants);
-    made->seed = config_integer(config, OPTION_SEED);
-    made->settings = config_to_json(config);
+    g_autoptr(Manifest) made = new_manifest(project);
+    g_autoptr(History) history = history_open(project, database);
     Run run = {project,
                made,
                budget ? start + text_seconds(budget) : 0,
                .database = database,
+               .history = history,
                .listeners = listeners_start(config, project->events),
                .caller = project->events};
     Events events = {.handle = record, .data = &run};
     g_mutex_init(&events.lock);
-    bool finished = run_parts(&run, &events, error);
+    bool finished = run_parts(&run, &events, error) && history_close(history, made, error);
     g_mutex_clear(&events.lock);
     made->seconds = seconds_now() - start;
     if (run.has_begun) {

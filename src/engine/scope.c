@@ -26,6 +26,7 @@ static void selector_free(gpointer data)
 static void choice_free(gpointer choice)
 {
     g_clear_pointer(&((Choice *)choice)->lines, g_array_unref);
+    g_clear_pointer(&((Choice *)choice)->changed, g_array_unref);
     g_free(choice);
 }
 
@@ -274,12 +275,28 @@ GPtrArray *scope_choose(const Config *config, const GPtrArray *entries, char *co
     return is_sound ? g_steal_pointer(&choices) : NULL;
 }
 
-bool choice_has_line(const Choice *choice, guint line)
+void scope_narrow(GPtrArray *choices, GHashTable *lines)
 {
-    for (guint i = 0; i < choice->lines->len; i += 2) {
-        if (g_array_index(choice->lines, guint, i) <= line &&
-            line <= g_array_index(choice->lines, guint, i + 1))
+    for (guint i = choices->len; i-- > 0;) {
+        Choice *choice = choices->pdata[i];
+        GArray *changed = g_hash_table_lookup(lines, choice->path);
+        if (changed && changed->len)
+            choice->changed = g_array_ref(changed);
+        else
+            g_ptr_array_remove_index(choices, i);
+    }
+}
+
+static bool is_within(const GArray *ranges, guint line)
+{
+    for (guint i = 0; i < ranges->len; i += 2) {
+        if (g_array_index(ranges, guint, i) <= line && line <= g_array_index(ranges, guint, i + 1))
             return true;
     }
     return false;
+}
+
+bool choice_has_line(const Choice *choice, guint line)
+{
+    return is_within(choice->lines, line) && (!choice->changed || is_within(choice->changed, line));
 }

@@ -7,15 +7,19 @@
 typedef struct {
     const char *path; /* borrowed from an entry */
     const Language *language;
-    bool is_named;  /* by its own name, not by a folder or a glob */
-    bool is_wanted; /* by its name, by a glob, or by its language */
-    GArray *lines;  /* pairs of a first and a last line */
-    guint part;     /* set later, by parts_assign() */
+    bool is_named;   /* by its own name, not by a folder or a glob */
+    bool is_wanted;  /* by its name, by a glob, or by its language */
+    GArray *lines;   /* pairs of a first and a last line */
+    GArray *changed; /* likewise, under --since; else NULL */
+    guint part;      /* set later, by parts_assign() */
 } Choice;
 
 /* Choices in the order of `entries`, of one language if `only` is given. Fails if a path, a glob or
  * the project has no source. */
 GPtrArray *scope_choose(const Config *config, const GPtrArray *entries, char *const *paths,
                         const Language *only, GError **error);
+
+/* Leaves only these lines, which are pairs by path. */
+void scope_narrow(GPtrArray *choices, GHashTable *lines);
 
 bool choice_has_line(const Choice *choice, guint line);

@@ -161,7 +161,7 @@ static bool judge_in(Project *part, const char *root, Mutant *mutant, GError **e
             : NULL;
     g_autoptr(GPtrArray) alone = g_ptr_array_new();
     g_ptr_array_add(alone, mutant);
-    mutant->verdict = (Verdict){0};
+    mutant_clear_verdict(mutant);
     return engine && engine_judge(engine, alone, 0, error);
 }
 

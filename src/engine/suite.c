@@ -59,6 +59,7 @@ void suite_free(Suite *suite)
 {
     g_ptr_array_unref(suite->tests);
     g_array_unref(suite->all);
+    g_clear_pointer(&suite->titles, g_ptr_array_unref);
     g_hash_table_unref(suite->tests_by_key);
     g_hash_table_unref(suite->groups);
     g_hash_table_unref(suite->sites);
@@ -99,6 +100,7 @@ void suite_add_tests(Suite *suite, const Outcome *survey)
         Test *test = g_new0(Test, 1);
         test->key = record->key;
         test->name = record->name;
+        test->home = record->home;
         test->index = suite->tests->len;
         test->seconds = record->seconds;
         test->group = group;
@@ -186,6 +188,7 @@ void suite_learn(Suite *suite, const Outcome *forward, const Outcome *backward)
     learn_sites(suite, forward, true);
     learn_sites(suite, backward, false);
     suite->plan.preload = json_incref(forward->preload);
+    suite->titles = forward->titles ? g_ptr_array_ref(forward->titles) : NULL;
     suite->plan.load_budget = budget_for(suite->unnamed.effort);
     FOR_EACH (const Test, test, suite->tests) {
         PlannedTest planned = {test->key, budget_for(test->effort), test->is_plain};
@@ -200,6 +203,10 @@ GArray *suite_list(const Suite *suite)
     GArray *roster = g_array_new(FALSE, FALSE, sizeof(ListedTest));
     FOR_EACH (const Test, test, suite->tests) {
         ListedTest listed = {test->key, test->name, test->left_out, test->is_exclusive};
+        g_array_append_val(roster, listed);
+    }
+    for (guint i = 0; suite->titles && i < suite->titles->len; i++) {
+        ListedTest listed = {.key = suite->titles->pdata[i], .name = suite->titles->pdata[i]};
         g_array_append_val(roster, listed);
     }
     return roster;

@@ -16,6 +16,7 @@ typedef struct {
 
 typedef struct {
     const char *key, *name; /* interned */
+    const char *home;       /* see Record */
     const Group *group;     /* NULL if the runner knows none */
     guint index;
     double seconds;
@@ -34,6 +35,7 @@ typedef struct {
     GPtrArray *tests; /* in their own order */
     GArray *all;      /* their indexes */
     GHashTable *tests_by_key;
+    GPtrArray *titles;  /* the tests that a command's own reports name, and that cannot be chosen */
     GHashTable *groups; /* by interned name */
     /* Stands for loading, and for a command whose tests have no names. */
     Test unnamed;

@@ -5,7 +5,7 @@
 #include "mutate/proposals.h"
 #include "sandbox/system.h"
 
-/* One edit of a mutant in its host; or, with the number 0, the body of a loop. */
+/* One edit of a mutant in its host; or, with no edit, the body of a loop or a function. */
 typedef struct {
     Host host;
     guint number;
@@ -15,6 +15,7 @@ typedef struct {
 
 struct Switches {
     const GPtrArray *sources;
+    const Bodies *bodies;
     GHashTable *forms;    /* by language */
     GPtrArray *by_source; /* a GArray of Switch for each */
     GPtrArray *mutants;   /* by number, from 1 */
@@ -53,6 +54,13 @@ static void place_in_source(void *data, guint index)
     hosts_list_loops(hosts, loops);
     for (guint i = 0; i < loops->len; i++)
         g_array_append_vals(own, &(Switch){.host = g_array_index(loops, Host, i)}, 1);
+    Span numbers = bodies_of(switches->bodies, source);
+    for (guint number = numbers.start; number < numbers.end; number++) {
+        const Body *body = bodies_at(switches->bodies, number);
+        Switch entry = {{.span = body->span, .form = body->form},
+                        .number = switches->bodies->first_site + number};
+        g_array_append_val(own, entry);
+    }
     g_array_sort(own, compare_switches);
 }
 
@@ -86,7 +94,7 @@ static void drop_unplaced(Switches *switches, const GArray *own)
 {
     for (guint i = 0; i < own->len; i++) {
         const Switch *each = &g_array_index(own, Switch, i);
-        if (each->number &&
+        if (each->edit &&
             (!each->copy || hides_another_edit(mutant_of(switches, each->number), each)))
             g_hash_table_remove(switches->numbers, mutant_of(switches, each->number));
     }
@@ -98,10 +106,11 @@ static void forms_free_if_any(gpointer forms)
         forms_free(forms);
 }
 
-Switches *switches_new(const GPtrArray *sources, const GPtrArray *mutants)
+Switches *switches_new(const GPtrArray *sources, const GPtrArray *mutants, Bodies *bodies)
 {
     Switches *switches = g_new(Switches, 1);
     *switches = (Switches){sources,
+                           bodies,
                            g_hash_table_new_full(NULL, NULL, NULL, forms_free_if_any),
                            g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
                            g_ptr_array_new(),
@@ -119,6 +128,7 @@ Switches *switches_new(const GPtrArray *sources, const GPtrArray *mutants)
         if (mutant->verdict.status != STATUS_IGNORED)
             add_mutant(switches, mutant);
     }
+    bodies->first_site = switches->mutants->len + 1;
     parallel_for(sources->len, system_available_cores(), place_in_source, switches);
     FOR_EACH (const GArray, own, switches->by_source)
         drop_unplaced(switches, own);
@@ -166,6 +176,11 @@ const Mutant *switches_take_out(Switches *switches, guint number)
 guint switches_edition(const Switches *switches)
 {
     return switches->edition;
+}
+
+bool switches_report_bodies(const Switches *switches)
+{
+    return switches->edition == 0;
 }
 
 typedef struct {
@@ -221,14 +236,17 @@ static void append_switch(Writing *writing, const Switch *each)
     g_autoptr(GString) text = g_string_new(json_text_at(each->host.form, "each"));
     g_autofree char *number = g_strdup_printf("%u", each->number);
     g_string_replace(text, "${number}", number, 0);
-    g_string_replace(text, "${mutant}", each->copy, 1);
+    if (each->copy)
+        g_string_replace(text, "${mutant}", each->copy, 1);
     g_string_append(writing->out, text->str);
 }
 
 static bool is_written(const Switches *switches, const Switch *each)
 {
-    return !each->number || (switches->first <= each->number && each->number < switches->end &&
-                             switches_number_of(switches, mutant_of(switches, each->number)));
+    if (!each->edit)
+        return each->host.is_loop || switches_report_bodies(switches);
+    return switches->first <= each->number && each->number < switches->end &&
+           switches_number_of(switches, mutant_of(switches, each->number));
 }
 
 GBytes *switches_write(const Switches *switches, const Source *source)

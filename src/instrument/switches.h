@@ -1,12 +1,14 @@
 /* Sources with all their mutants in them, each behind a switch with a number. Lines are kept. */
 #pragma once
 
+#include "instrument/bodies.h"
 #include "mutate/mutant.h"
 
 typedef struct Switches Switches;
 
-/* Borrows both. `sources` are those of one part, by their number. */
-Switches *switches_new(const GPtrArray *sources, const GPtrArray *mutants);
+/* Borrows all three. `sources` are those of one part, by their number. The bodies get the numbers
+ * after those of the mutants. */
+Switches *switches_new(const GPtrArray *sources, const GPtrArray *mutants, Bodies *bodies);
 void switches_free(Switches *switches);
 
 /* From 1 to switches_count(); 0 if the mutant has no switch. */
@@ -25,3 +27,6 @@ const Mutant *switches_take_out(Switches *switches, guint number);
 
 /* Grows with each of the two calls above. */
 guint switches_edition(const Switches *switches);
+
+/* Whether each function says that it runs. Not once the tests have minded some switch. */
+bool switches_report_bodies(const Switches *switches);

@@ -36,8 +36,9 @@ Mutant *mutant_new(guint edit_count)
 Mutant *mutant_copy_pending(const Mutant *mutant)
 {
     Mutant *copy = g_memdup2(mutant, sizeof(Mutant) + mutant->edit_count * sizeof(Edit));
-    copy->verdict = (Verdict){0};
+    copy->killers = NULL;
     copy->reach = NULL;
+    mutant_clear_verdict(copy);
     for (guint i = 0; i < mutant->edit_count; i++)
         copy->edits[i].replacement = g_strdup(mutant->edits[i].replacement);
     return copy;
@@ -47,8 +48,32 @@ void mutant_free(Mutant *mutant)
 {
     for (guint i = 0; i < mutant->edit_count; i++)
         g_free(mutant->edits[i].replacement);
-    g_clear_pointer(&mutant->reach, g_array_unref);
+    mutant_clear_verdict(mutant);
     g_free(mutant);
+}
+
+void mutant_clear_verdict(Mutant *mutant)
+{
+    mutant->verdict = (Verdict){0};
+    mutant->is_reused = false;
+    g_clear_pointer(&mutant->killers, g_ptr_array_unref);
+    g_clear_pointer(&mutant->reach, g_array_unref);
+}
+
+GPtrArray *mutant_killers(const Mutant *mutant)
+{
+    GPtrArray *names = mutant->killers ? g_ptr_array_ref(mutant->killers) : g_ptr_array_new();
+    if (!mutant->killers && mutant->verdict.killed_by)
+        g_ptr_array_add(names, (gpointer)mutant->verdict.killed_by);
+    return names;
+}
+
+GHashTable *mutants_by_id(const GPtrArray *mutants)
+{
+    GHashTable *by_id = g_hash_table_new(g_str_hash, g_str_equal);
+    FOR_EACH (Mutant, mutant, mutants)
+        g_hash_table_insert(by_id, mutant->id, mutant);
+    return by_id;
 }
 
 /* Line endings are left out, so that a checkout with CRLF has the same ids. */

@@ -49,6 +49,9 @@ typedef struct {
     char *replacement;
 } Edit;
 
+/* Of an ignored mutant. It is found out only when the mutant is about to be tested. */
+#define REASON_UNPARSABLE "unparsable"
+
 #define ID_LENGTH 64
 #define SHORT_ID_LENGTH 10
 
@@ -57,6 +60,8 @@ typedef struct Mutant {
     const Operator *op;
     const char *definition; /* interned: the enclosing one, as in "Shop.total"; "" at top level */
     Verdict verdict;
+    bool is_reused;     /* the verdict is from an earlier run */
+    GPtrArray *killers; /* interned names: all that kill it, if that is known; else NULL */
     GArray *reach; /* the indexes of the tests that run this code; shared, and NULL if unknown */
     guint edit_count;
     Edit edits[]; /* by file, then by offset; the first gives the mutant's place */
@@ -65,6 +70,12 @@ typedef struct Mutant {
 Mutant *mutant_new(guint edit_count);
 Mutant *mutant_copy_pending(const Mutant *mutant); /* without its verdict */
 void mutant_free(Mutant *mutant);
+
+/* With all that came with the verdict. */
+void mutant_clear_verdict(Mutant *mutant);
+
+/* The names of the tests that are known to kill it, as a new array. */
+GPtrArray *mutant_killers(const Mutant *mutant);
 
 /* For a mutant of one edit. `occurrences`, a table with strings for keys, counts the equals that
  * came before it in its file. */
@@ -84,6 +95,8 @@ bool mutant_edit_opens_file(const Mutant *mutant, guint edit);
 
 /* "src/age.py:2:16", as a new string that is safe to print. */
 char *mutant_location(const Mutant *mutant);
+
+GHashTable *mutants_by_id(const GPtrArray *mutants);
 
 /* The one mutant whose id begins with `prefix`. */
 Mutant *mutants_find(const GPtrArray *mutants, const char *prefix, GError **error);

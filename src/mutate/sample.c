@@ -59,3 +59,20 @@ void sample_keep(GPtrArray *mutants, Quota quota, gint64 seed)
     }
     mutants_keep(mutants, is_chosen, chosen);
 }
+
+typedef struct {
+    guint number, count;
+    guint dealt[2]; /* ignored mutants cost nothing, and are dealt apart */
+} Deal;
+
+static bool is_dealt_here(const Mutant *mutant, void *data)
+{
+    Deal *deal = data;
+    return deal->dealt[mutant->verdict.status == STATUS_PENDING]++ % deal->count ==
+           deal->number - 1;
+}
+
+void sample_keep_shard(GPtrArray *mutants, guint number, guint count)
+{
+    mutants_keep(mutants, is_dealt_here, &(Deal){number, count, {0}});
+}

@@ -14,3 +14,6 @@ typedef struct {
 /* Frees the mutants that fall outside the quota, and those that are not pending. The others keep
  * their order. */
 void sample_keep(GPtrArray *mutants, Quota quota, gint64 seed);
+
+/* Deals them out in turn, so that each shard gets its share of every slow function. */
+void sample_keep_shard(GPtrArray *mutants, guint number, guint count);

@@ -20,14 +20,17 @@ char *verdict_describe(const Verdict *verdict)
 void report_mutant(const Output *out, const Mutant *mutant, DiffSize size)
 {
     g_autofree char *location = mutant_location(mutant);
-    g_autofree char *verdict = verdict_describe(&mutant->verdict);
+    g_autofree char *status = verdict_describe(&mutant->verdict);
     bool is_markdown = out->format == FORMAT_MARKDOWN;
+    g_autofree char *verdict = is_markdown ? markdown_text(status) : g_strdup(status);
+    g_autofree char *kind =
+        is_markdown ? markdown_text(mutant->op->name) : g_strdup(mutant->op->name);
     g_autofree char *place =
         is_markdown ? markdown_code(location) : g_strconcat("  ", location, NULL);
     output_print(out, COLOR_BOLD, "%s", place);
     output_print(out, status_is_undetected(mutant->verdict.status) ? COLOR_YELLOW : COLOR_NONE,
                  "  %s", verdict);
-    output_print(out, COLOR_FAINT, "  %s  %.*s", mutant->op->name, SHORT_ID_LENGTH, mutant->id);
+    output_print(out, COLOR_FAINT, "  %s  %.*s", kind, SHORT_ID_LENGTH, mutant->id);
     const char *killer = mutant->verdict.killed_by;
     g_autofree char *name = killer && is_markdown ? markdown_code(killer) : g_strdup(killer);
     if (name)

@@ -52,6 +52,13 @@ char *markdown_code(const char *text)
     return *line ? g_strconcat(fence, pad, line, pad, fence, NULL) : g_strdup("");
 }
 
+char *markdown_text(const char *text)
+{
+    bool is_plain =
+        g_regex_match_simple("\\A(?:[a-z0-9 %()-]|(?<=\\d)\\.)*\\z", text, G_REGEX_RAW, 0);
+    return is_plain ? g_strdup(text) : markdown_code(text);
+}
+
 void output_block(const Output *out, const char *language, const char *text)
 {
     g_autofree char *fence = fence_for(text, 3);
@@ -80,8 +87,7 @@ void table_add(GPtrArray *rows, ...)
 static void print_markdown_row(const Output *out, const char *const *cells)
 {
     FOR_EACH_STRING (cell, cells) {
-        bool is_plain = g_regex_match_simple("^[a-z0-9 .%-]*\\z", cell, G_REGEX_RAW, 0);
-        g_autofree char *code = is_plain ? g_strdup(cell) : markdown_code(cell);
+        g_autofree char *code = markdown_text(cell);
         g_autoptr(GString) escaped = g_string_new(code);
         g_string_replace(escaped, "|", "\\|", 0);
         output_print(out, COLOR_NONE, "| %s ", escaped->str);

@@ -42,6 +42,9 @@ void output_heading(const Output *out, const char *text);
 /* Text as a Markdown code span, which nothing in it can end. A new string. */
 char *markdown_code(const char *text);
 
+/* The same, unless it is plain words and numbers. */
+char *markdown_text(const char *text);
+
 /* Text that is to stand as it is: in Markdown, within a fence that nothing in it can end. */
 void output_block(const Output *out, const char *language, const char *text);
 

@@ -2,13 +2,14 @@
 
 #include "base/text.h"
 #include "report/mutants.h"
-#include "report/worth.h"
 
 #include <math.h>
 
-#define FILES_SHOWN 5
-#define MUTANTS_SHOWN 5
-#define TESTS_SHOWN 5
+/* How many files, mutants and tests are listed. */
+#define ON_A_SCREEN 5
+#define IN_A_COMMENT 25
+/* GitHub takes 65,536 bytes. */
+#define COMMENT_BYTES 60000
 
 char *tally_describe(const Tally *tally)
 {
@@ -23,8 +24,7 @@ char *tally_describe(const Tally *tally)
     return g_string_free(text, FALSE);
 }
 
-/* Rounded down: 100% means that nothing survived. */
-static char *percentage(const Tally *tally)
+char *tally_percentage(const Tally *tally)
 {
     guint scored = tally_detected(tally) + tally_undetected(tally);
     guint64 thousandths = scored ? 1000ULL * tally_detected(tally) / scored : 0;
@@ -32,21 +32,25 @@ static char *percentage(const Tally *tally)
                   : g_strdup("none");
 }
 
-static guint limit(const Output *out, guint terse)
-{
-    return out->format == FORMAT_VERBOSE ? G_MAXUINT : terse;
-}
-
 static void print_score(const Output *out, const Manifest *manifest, const Tally *tally)
 {
-    g_autofree char *score = percentage(tally);
+    g_autofree char *score = tally_percentage(tally);
     g_autofree char *counts = tally_describe(tally);
     g_autofree char *time = text_duration(manifest->seconds);
     bool is_markdown = out->format == FORMAT_MARKDOWN;
+    guint reused = 0;
+    FOR_EACH (const Mutant, mutant, manifest->mutants)
+        reused += mutant->is_reused;
+    g_autofree char *note = reused ? g_strdup_printf(" (%u reused)", reused) : g_strdup("");
+    if (!tally->total) {
+        output_print(out, COLOR_BOLD, "%sScore: none (there is nothing to mutate)\n",
+                     is_markdown ? "## " : "");
+        return;
+    }
     output_print(out, COLOR_BOLD, "%sScore: %s", is_markdown ? "## " : "", score);
-    output_print(out, COLOR_NONE, " (the tests noticed %u of %u mutants)\n%s%s, in %s\n",
+    output_print(out, COLOR_NONE, " (the tests noticed %u of %u mutants)\n%s%s, in %s%s\n",
                  tally_detected(tally), tally_detected(tally) + tally_undetected(tally),
-                 is_markdown ? "\n" : "", counts, time);
+                 is_markdown ? "\n" : "", counts, time, note);
     const Estimate *estimate = &manifest->estimate;
     if (estimate->population)
         output_print(out, COLOR_NONE,
@@ -69,7 +73,7 @@ static int compare_weakness(gconstpointer first, gconstpointer second)
     return order ? order : COMPARE(tally_undetected(&b->tally), tally_undetected(&a->tally));
 }
 
-static void print_files(const Output *out, const Manifest *manifest)
+static void print_files(const Output *out, const Manifest *manifest, guint most)
 {
     g_autoptr(GArray) files = g_array_new(FALSE, TRUE, sizeof(FileTally));
     g_array_set_size(files, manifest->sources->len);
@@ -80,9 +84,9 @@ static void print_files(const Output *out, const Manifest *manifest)
     }
     g_array_sort(files, compare_weakness);
     g_autoptr(GPtrArray) rows = table_new();
-    for (guint i = 0; i < files->len && rows->len < limit(out, FILES_SHOWN); i++) {
+    for (guint i = 0; i < files->len && rows->len < most; i++) {
         const FileTally *file = &g_array_index(files, FileTally, i);
-        g_autofree char *score = percentage(&file->tally);
+        g_autofree char *score = tally_percentage(&file->tally);
         g_autofree char *survived = g_strdup_printf("%u", file->tally.of[STATUS_SURVIVED]);
         g_autofree char *uncovered = g_strdup_printf("%u", file->tally.of[STATUS_UNCOVERED]);
         if (tally_undetected(&file->tally))
@@ -92,44 +96,27 @@ static void print_files(const Output *out, const Manifest *manifest)
     output_table(out, (const char *[]){"score", "survived", "uncovered", "file", NULL}, rows);
 }
 
-/* The most worth a test first, from as many definitions as there are. */
-static GPtrArray *first_undetected(const Manifest *manifest, const Config *config, guint count)
+static void print_undetected(const Output *out, const GPtrArray *ranked, guint most)
 {
-    g_autoptr(GArray) ranked = worth_rank(manifest->mutants, config);
-    GPtrArray *chosen = g_ptr_array_new();
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    for (guint turn = 0; turn < 2; turn++) {
-        for (guint i = 0; i < ranked->len && chosen->len < count; i++) {
-            Mutant *mutant = (Mutant *)g_array_index(ranked, Worth, i).mutant;
-            if ((turn || g_hash_table_add(seen, (gpointer)mutant->definition)) &&
-                g_hash_table_add(seen, mutant))
-                g_ptr_array_add(chosen, mutant);
-        }
-    }
-    return chosen;
-}
-
-static void print_undetected(const Output *out, const Manifest *manifest, const Config *config,
-                             guint total)
-{
-    g_autoptr(GPtrArray) shown = first_undetected(manifest, config, limit(out, MUTANTS_SHOWN));
+    guint shown = MIN(most, ranked->len);
     output_heading(out, "Bugs that no test noticed");
-    FOR_EACH (const Mutant, mutant, shown)
-        report_mutant(out, mutant, out->format == FORMAT_VERBOSE ? DIFF_FULL : DIFF_SMALL);
+    for (guint i = 0; i < shown; i++)
+        report_mutant(out, ranked->pdata[i],
+                      out->format == FORMAT_VERBOSE ? DIFF_FULL : DIFF_SMALL);
     const char *quote = out->format == FORMAT_MARKDOWN ? "`" : "";
-    if (shown->len < total)
+    if (shown < ranked->len)
         output_print(out, COLOR_NONE,
                      "%s%u more. To see all: %ssabot show mutations --status undetected%s\n",
-                     *quote ? "" : "\n", total - shown->len, quote, quote);
+                     *quote ? "" : "\n", ranked->len - shown, quote, quote);
 }
 
-static void print_left_out(const Output *out, const Manifest *manifest)
+static void print_left_out(const Output *out, const Manifest *manifest, guint most)
 {
     g_autoptr(GPtrArray) rows = table_new();
     guint count = 0;
     for (guint i = 0; i < manifest->tests->len; i++) {
         const ListedTest *test = &g_array_index(manifest->tests, ListedTest, i);
-        if (test->left_out && count++ < limit(out, TESTS_SHOWN))
+        if (test->left_out && count++ < most)
             table_add(rows, test->left_out, test->name, NULL);
     }
     if (!count)
@@ -141,17 +128,35 @@ static void print_left_out(const Output *out, const Manifest *manifest)
                      count - rows->len);
 }
 
-void report_summary(const Output *out, const Manifest *manifest, const Config *config)
+static void print_all(const Output *out, const Review *review, guint most)
 {
-    if (out->format == FORMAT_JSON) {
-        manifest_print(manifest, out->file);
-        return;
+    print_score(out, review->manifest, &review->tally);
+    print_left_out(out, review->manifest, most);
+    if (review->ranked->len) {
+        print_files(out, review->manifest, most);
+        print_undetected(out, review->ranked, most);
     }
-    Tally tally = tally_mutants(manifest->mutants);
-    print_score(out, manifest, &tally);
-    print_left_out(out, manifest);
-    if (tally_undetected(&tally)) {
-        print_files(out, manifest);
-        print_undetected(out, manifest, config, tally_undetected(&tally));
+}
+
+void report_summary(const Output *out, const Review *review)
+{
+    if (out->format == FORMAT_JSON)
+        manifest_print(review->manifest, out->file);
+    else
+        print_all(out, review, out->format == FORMAT_VERBOSE ? G_MAXUINT : ON_A_SCREEN);
+}
+
+void report_for_comment(const Review *review, FILE *file)
+{
+    for (guint most = IN_A_COMMENT;; most /= 2) {
+        g_autofree char *text = NULL;
+        size_t size;
+        Output out = {open_memstream(&text, &size), FORMAT_MARKDOWN, false};
+        print_all(&out, review, most);
+        fclose(out.file);
+        if (size <= COMMENT_BYTES || !most) {
+            fputs(text, file);
+            return;
+        }
     }
 }

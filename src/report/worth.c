@@ -1,6 +1,8 @@
 #include "report/worth.h"
 
+#include "base/parallel.h"
 #include "mutate/language.h"
+#include "sandbox/system.h"
 #include "source/git.h"
 
 /* In the order of FACTORS. */
@@ -100,21 +102,39 @@ static void measure_history(Group group, const char *root, GHashTable *histories
     }
 }
 
+typedef struct {
+    GArray *groups;
+    const char *root;
+    const bool *is_used;
+    GHashTable *histories;
+} Measuring;
+
+static void measure_group(void *data, guint index)
+{
+    const Measuring *measuring = data;
+    Group group = g_array_index(measuring->groups, Group, index);
+    if (measuring->is_used[FACTOR_DEPTH])
+        measure_depth(group);
+    measure_enclosing(group);
+    measure_siblings(group);
+    if (measuring->histories)
+        measure_history(group, measuring->root, measuring->histories,
+                        measuring->is_used[FACTOR_RECENCY]);
+}
+
 static void measure(Measures *all, guint count, const char *root, const bool *is_used)
 {
     bool wants_git = is_used[FACTOR_AUTHORS] || is_used[FACTOR_CHURN] || is_used[FACTOR_RECENCY];
     g_autoptr(GHashTable) histories = wants_git && count ? git_histories(root) : NULL;
+    g_autoptr(GArray) groups = g_array_new(FALSE, FALSE, sizeof(Group));
     for (Group group = {NULL, all, all}; group.end < all + count; group.first = group.end) {
         group.source = group.first->mutant->edits->source;
         while (group.end < all + count && group.end->mutant->edits->source == group.source)
             group.end++;
-        if (is_used[FACTOR_DEPTH])
-            measure_depth(group);
-        measure_enclosing(group);
-        measure_siblings(group);
-        if (histories)
-            measure_history(group, root, histories, is_used[FACTOR_RECENCY]);
+        g_array_append_val(groups, group);
     }
+    parallel_for(groups->len, system_available_cores(), measure_group,
+                 &(Measuring){groups, root, is_used, histories});
     double now = (double)g_get_real_time() / G_USEC_PER_SEC;
     for (guint i = 0; i < count; i++)
         all[i].of[FACTOR_RECENCY] = MIN(all[i].of[FACTOR_RECENCY], now);

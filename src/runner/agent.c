@@ -1,12 +1,28 @@
 #include "runner/agent.h"
 
 #include "base/files.h"
-#include "sandbox/system.h"
 
 #include <signal.h>
 
 /* How long a zygote may take to report the end of a child that was killed. */
 #define REPORT_SECONDS 10
+
+void zygote_close(Zygote *zygote)
+{
+    channel_close(&zygote->channel);
+    g_clear_pointer(&zygote->reads, watch_free);
+}
+
+static json_t *pack_bodies(const Bodies *bodies)
+{
+    json_t *spans = json_array();
+    for (guint number = 0; number < bodies->all->len; number++) {
+        const Body *body = bodies_at(bodies, number);
+        json_array_append_new(
+            spans, json_pack("[iii]", body->source->number, body->span.start, body->span.end));
+    }
+    return spans;
+}
 
 json_t *agent_setup(const Setting *setting)
 {
@@ -16,9 +32,11 @@ json_t *agent_setup(const Setting *setting)
     FOR_EACH (const Source, source, setting->sources)
         json_array_append_new(files, json_string(source->path));
     g_autofree char *originals = path_join(sandbox->master, sandbox->project_path);
-    return json_pack("{ss ss ss ss ss so}", "folder", workspace->folder, "root", workspace->root,
-                     "scratch", workspace->scratch, "originals", originals, "project",
-                     sandbox->config->root, "files", files);
+    return json_pack("{ss ss ss ss ss so so sI}", "folder", workspace->folder, "root",
+                     workspace->root, "scratch", workspace->scratch, "originals", originals,
+                     "project", sandbox->config->root, "files", files, "bodies",
+                     pack_bodies(setting->bodies), "first_body",
+                     (json_int_t)setting->bodies->first_site);
 }
 
 static json_t *pack_effort(Effort effort)
@@ -34,8 +52,9 @@ json_t *agent_plan(const Plan *plan)
         json_array_append_new(tests, json_pack("{ss so sb}", "key", test->key, "budget",
                                                pack_effort(test->budget), "plain", test->is_plain));
     }
-    return json_pack("{ss so so sO?}", "op", "plan", "tests", tests, "load",
-                     pack_effort(plan->load_budget), "preload", plan->preload);
+    return json_pack("{ss so so sO? sb}", "op", "plan", "tests", tests, "load",
+                     pack_effort(plan->load_budget), "preload", plan->preload, "traces",
+                     plan->traces);
 }
 
 static json_t *pack_mutant(const Trial *trial)
@@ -80,6 +99,8 @@ static json_t *pack_trial(const Setting *setting, const Trial *trial)
                             json_integer(switches_number_of(setting->switches, trial->mutant)));
     else if (trial->mutant)
         json_object_set_new(request, "mutant", pack_mutant(trial));
+    if (trial->goes_on)
+        json_object_set_new(request, "go_on", json_true());
     if (trial->with_company)
         json_object_set_new(request, "with_company", json_true());
     if (trial->tests)
@@ -93,42 +114,52 @@ static json_t *pack_trial(const Setting *setting, const Trial *trial)
 typedef struct {
     Zygote *zygote;
     Outcome *outcome;
-    Watch *reads; /* only in a survey */
+    bool is_survey;
     double last_record, testing;
     pid_t child;
-    bool has_result, has_ended, lingers;
+    bool has_result, was_cut, has_ended, lingers;
 } Course;
 
-static Watch *watch_sources(const Setting *setting)
+static void watch_sources(Zygote *zygote)
 {
-    Watch *reads = watch_new(WATCH_READS);
-    FOR_EACH (const Source, source, setting->sources) {
-        g_autofree char *path = path_join(setting->workspace->root, source->path);
-        watch_add(reads, path, source->number);
+    const Workspace *workspace = zygote->setting->workspace;
+    FOR_EACH (const Source, source, zygote->setting->sources) {
+        g_autofree char *path = path_join(workspace->root, source->path);
+        watch_add(zygote->reads, path, source->number);
     }
-    return reads;
+    zygote->mendings = mirror_mendings(workspace->tree);
+}
+
+/* Appends the sites of the sources that were read since the last call, if asked. */
+static void take_readings(const Zygote *zygote, GArray *sites)
+{
+    g_autoptr(GArray) read = g_array_new(FALSE, FALSE, sizeof(guint));
+    watch_take(zygote->reads, read);
+    for (guint i = 0; sites && i < read->len; i++) {
+        const Source *source = zygote->setting->sources->pdata[g_array_index(read, guint, i)];
+        g_array_append_vals(sites, &(gsize){SITE_OF_READING(source)}, 1);
+    }
 }
 
 /* `message` is NULL for work that belongs to no test. */
 static void on_record(Course *course, const json_t *message)
 {
-    g_autoptr(GArray) read = g_array_new(FALSE, FALSE, sizeof(guint));
-    watch_take(course->reads, read);
-    if (message) {
-        Record *record = outcome_add_record(course->outcome, message);
+    Record *record = message ? outcome_add_record(course->outcome, message) : NULL;
+    take_readings(course->zygote, record ? record->sites : NULL);
+    if (record) {
         if (!record->group)
             record->seconds = seconds_now() - course->last_record;
-        for (guint i = 0; i < read->len; i++) {
-            const Source *source =
-                course->zygote->setting->sources->pdata[g_array_index(read, guint, i)];
-            gsize site = SITE_OF_READING(source);
-            g_array_append_val(record->sites, site);
-        }
     } else if (!course->outcome->records) {
         course->outcome->aside_seconds += seconds_now() - course->last_record;
     }
     course->last_record = seconds_now();
     channel_send(&course->zygote->channel, json_object());
+}
+
+static void take_trace(Outcome *outcome, const json_t *message)
+{
+    const json_t *ran = json_object_get(message, "ran");
+    outcome->ran = json_is_array(ran) ? json_to_sizes(ran) : NULL;
 }
 
 static void on_result(Course *course, const json_t *message)
@@ -149,6 +180,9 @@ static void on_result(Course *course, const json_t *message)
     outcome->preload = json_incref(json_object_get(message, "preload"));
     outcome->bypassed = g_intern_string(json_text_at(message, "bypassed"));
     outcome->bypassed_by = g_intern_string(json_text_at(message, "bypassed_by"));
+    take_trace(outcome, message);
+    if (json_object_get(message, "failures"))
+        outcome->failures = json_to_interned(json_object_get(message, "failures"));
     course->testing = json_number_value(json_object_get(message, "testing"));
     course->has_result = true;
     course->lingers = json_flag_at(message, "lingers");
@@ -162,6 +196,8 @@ static void on_end(Course *course, const json_t *message)
     course->has_ended = true;
     if (!outcome->key && running && *running)
         outcome->key = g_intern_string(running);
+    if (!course->has_result || course->was_cut)
+        take_trace(outcome, message);
     if (course->has_result)
         return;
     outcome->reason = status == -SIGPROF ? "cpu" : "crash";
@@ -178,7 +214,7 @@ static void on_message(Course *course, const json_t *message)
         on_result(course, message);
     else if (same(event, "ended"))
         on_end(course, message);
-    else if (course->reads && (same(event, "record") || same(event, "aside")))
+    else if (course->is_survey && (same(event, "record") || same(event, "aside")))
         on_record(course, same(event, "record") ? message : NULL);
 }
 
@@ -187,7 +223,7 @@ static void cut(Course *course, Meter *meter)
     if (!course->has_result) {
         course->outcome->result = RESULT_CUT;
         course->outcome->reason = meter->exceeded;
-        course->has_result = true;
+        course->has_result = course->was_cut = true;
     }
     kill_descendants(course->child);
     kill(course->child, SIGKILL);
@@ -200,8 +236,13 @@ static void cut(Course *course, Meter *meter)
 static bool follow(Zygote *zygote, json_t *request, const Trial *trial, Outcome *outcome,
                    GError **error)
 {
-    g_autoptr(Watch) reads = trial->is_survey ? watch_sources(zygote->setting) : NULL;
-    Course course = {zygote, outcome, reads, .last_record = seconds_now(),
+    if (!zygote->reads)
+        zygote->reads = watch_new(WATCH_READS);
+    /* A source that was put back is a new file, which no watch is on. */
+    if (zygote->mendings != mirror_mendings(zygote->setting->workspace->tree))
+        watch_sources(zygote);
+    take_readings(zygote, NULL);
+    Course course = {zygote, outcome, trial->is_survey, .last_record = seconds_now(),
                      .child = zygote->lingering};
     g_auto(Meter) meter = meter_start(trial->limits);
     channel_send(&zygote->channel, request);
@@ -220,6 +261,7 @@ static bool follow(Zygote *zygote, json_t *request, const Trial *trial, Outcome 
     zygote->lingering = course.has_ended ? 0 : course.child;
     outcome->used = meter.used;
     outcome->testing_seconds = course.testing;
+    take_readings(zygote, outcome->ran);
     if (zygote->is_lost)
         outcome->result = RESULT_LOST;
     process_kill_strays(zygote->process);

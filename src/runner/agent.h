@@ -3,6 +3,7 @@
 
 #include "runner/channel.h"
 #include "runner/runner.h"
+#include "sandbox/system.h"
 
 /* A process of an agent that takes trials, and has each carried out by a child. */
 typedef struct {
@@ -10,9 +11,13 @@ typedef struct {
     const Process *process;
     const Setting *setting;
     Layer layer;
+    Watch *reads;    /* of the sources */
+    guint mendings;  /* of the workspace, when they were put under that watch */
     pid_t lingering; /* the child that has stayed after its trial, or 0 */
     bool is_lost;    /* the agent has to be started again */
 } Zygote;
+
+void zygote_close(Zygote *zygote);
 
 /* Each returns a new message. */
 json_t *agent_setup(const Setting *setting);

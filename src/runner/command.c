@@ -5,6 +5,7 @@
 #include "config/node.h"
 #include "mutate/language.h"
 #include "runner/channel.h"
+#include "runner/junit_reports.h"
 #include "runner/node_skips.h"
 #include "runner/python_env.h"
 
@@ -171,9 +172,9 @@ static GStrv env_with_plugin(const Command *command, const Trial *trial, const c
                              GError **error)
 {
     g_autofree char *path = path_join(command->workspace->scratch, "pytest.json");
-    g_autoptr(json_t) settings =
-        json_pack("{ss ss sb so}", "folder", command->workspace->folder, "report", report, "survey",
-                  trial->is_survey, "left_out", json_from_strings(trial->left_out));
+    g_autoptr(json_t) settings = json_pack(
+        "{ss ss sb sb so}", "folder", command->workspace->folder, "report", report, "survey",
+        trial->is_survey, "go_on", trial->goes_on, "left_out", json_from_strings(trial->left_out));
     g_autofree char *text = json_dumps(settings, 0);
     unlink(report);
     unlink(path);
@@ -183,16 +184,19 @@ static GStrv env_with_plugin(const Command *command, const Trial *trial, const c
     return g_environ_setenv(env, "SABOT_PYTEST", path, TRUE);
 }
 
-static void read_report(const char *report, Outcome *outcome)
+static void read_report(const char *report, const Trial *trial, Outcome *outcome)
 {
     g_autofree char *text = NULL;
     if (!g_file_get_contents(report, &text, NULL, NULL))
         return;
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     bool is_named = outcome->result != RESULT_FAILED;
+    outcome->killers = trial->goes_on && !is_named ? g_ptr_array_new() : NULL;
     FOR_EACH_STRING (line, lines) {
         g_autoptr(json_t) facts = json_loads(line, 0, NULL);
         const Record *record = facts ? outcome_add_record(outcome, facts) : NULL;
+        if (record && record->failed && record->name && outcome->killers)
+            g_ptr_array_add(outcome->killers, (gpointer)record->name);
         if (record && record->failed && !is_named) {
             is_named = true;
             outcome->key = record->key;
@@ -237,12 +241,15 @@ static bool test(Command *command, const Trial *trial, Outcome *outcome, GError 
                                          : workspace_shell_command(workspace, OPTION_TEST_COMMAND);
     g_auto(Meter) meter = meter_start(trial->limits);
     int status;
+    junit_reports_remove(workspace);
     if (!env || !workspace_run(workspace, argv, env, &meter, &status, error))
         return false;
     conclude(&meter, status, RESULT_FAILED, outcome);
     outcome->exit_status = status;
     if (is_python)
-        read_report(report, outcome);
+        read_report(report, trial, outcome);
+    if (!outcome->records)
+        junit_reports_read(setting, outcome);
     return true;
 }
 

@@ -25,7 +25,7 @@ static Runner *node_new(const RunnerType *type, const Setting *setting)
 static void stop(Node *node)
 {
     process_finish(&node->process);
-    channel_close(&node->agent.channel);
+    zygote_close(&node->agent);
     node->has_plan = false;
 }
 
@@ -160,7 +160,7 @@ static bool node_place(Runner *runner, const Trial *trial, Placement *placement,
     Node *node = (Node *)runner;
     if (node->is_unusable)
         return true;
-    if (node->checks_types) {
+    if (node->checks_types && !trial->is_valid) {
         g_autoptr(json_t) answer = NULL;
         json_t *question =
             json_pack("{ss so}", "op", "check", "files", pack_edited_files(trial->mutant));

@@ -22,8 +22,8 @@ static Runner *pytest_new(const RunnerType *type, const Setting *setting)
 static void stop(Pytest *pytest)
 {
     process_finish(&pytest->process);
-    channel_close(&pytest->fresh.channel);
-    channel_close(&pytest->loaded.channel);
+    zygote_close(&pytest->fresh);
+    zygote_close(&pytest->loaded);
     pytest->has_plan = pytest->has_loaded = false;
 }
 

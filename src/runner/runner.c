@@ -49,6 +49,7 @@ Record *outcome_add_record(Outcome *outcome, const json_t *facts)
         .key = g_intern_string(json_text_at(facts, "key")),
         .name = g_intern_string(json_text_at(facts, "name")),
         .group = g_intern_string(json_text_at(facts, "group")),
+        .home = g_intern_string(json_text_at(facts, "home")),
         .seconds = json_number_at(facts, "seconds"),
         .failed = json_flag_at(facts, "failed"),
         .shares = json_flag_at(facts, "shares"),
@@ -67,6 +68,10 @@ Record *outcome_add_record(Outcome *outcome, const json_t *facts)
 void outcome_clear(Outcome *outcome)
 {
     g_clear_pointer(&outcome->records, g_ptr_array_unref);
+    g_clear_pointer(&outcome->ran, g_array_unref);
+    g_clear_pointer(&outcome->failures, g_ptr_array_unref);
+    g_clear_pointer(&outcome->titles, g_ptr_array_unref);
+    g_clear_pointer(&outcome->killers, g_ptr_array_unref);
     json_decref(outcome->preload);
     *outcome = (Outcome){0};
 }

@@ -24,6 +24,7 @@ typedef struct {
     GArray *tests; /* of PlannedTest, by index */
     Effort load_budget;
     json_t *preload; /* as the survey gave it */
+    bool traces;     /* trials are to report the bodies that they run */
 } Plan;
 
 /* Whether a trial may run in the process of the one before, and leave it for the next. */
@@ -44,6 +45,8 @@ typedef struct {
     bool wants_state;
     bool is_survey; /* goes on after a failure, and makes records */
     bool is_reversed;
+    bool goes_on;  /* after a failure, to name all that fail */
+    bool is_valid; /* the mutant is known to pass the type check */
     Reuse reuse;
     Effort budget; /* for each test, in place of the plan's; 0 steps for those */
     Usage limits;
@@ -63,6 +66,8 @@ static inline bool trial_takes_used_process(const Trial *trial)
 typedef struct {
     const char *key, *name; /* interned. The key is unique, and the same in each run */
     const char *group; /* interned, or NULL. No test can tell what those of another have done */
+    const char
+        *home; /* interned, or NULL: the function or the file that holds it and no others need */
     bool failed;
     bool shares;    /* it uses a file, port or server that other workers can reach */
     bool spawns;    /* it starts a process, which may do so unseen */
@@ -89,9 +94,13 @@ typedef struct {
     Usage used;
     double testing_seconds; /* in compiling, loading and testing, as an agent saw it; else 0 */
     int exit_status;        /* of a test command */
-    GPtrArray *records;     /* from a survey */
-    double aside_seconds;   /* spent on the survey itself */
-    json_t *preload;        /* from a survey: what may be loaded once, before the project */
+    GArray *ran;            /* the sites of bodies and of readings; NULL if unknown */
+    GPtrArray *failures;    /* interned: the keys of all that failed, from an agent that went on */
+    GPtrArray *titles;      /* interned: the names in a test command's own reports, or NULL */
+    GPtrArray *killers;   /* interned: the names of all that failed, if the command ran them all */
+    GPtrArray *records;   /* from a survey */
+    double aside_seconds; /* spent on the survey itself */
+    json_t *preload;      /* from a survey: what may be loaded once, before the project */
     /* From a survey: a source of which the tests loaded another copy, and where that lies. */
     const char *bypassed, *bypassed_by;
 } Outcome;
@@ -123,6 +132,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Placement, placement_clear)
 typedef struct {
     Workspace *workspace;
     const GPtrArray *sources;
+    const Bodies *bodies;     /* for a fast runner */
     const char *python;       /* the workspace's interpreter; NULL without Python sources */
     const Switches *switches; /* for a runner that uses them */
     const GArray *roster;     /* of ListedTest: from an earlier run, else NULL until the baseline */

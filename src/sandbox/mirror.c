@@ -20,6 +20,7 @@ struct Mirror {
     GHashTable *stamps; /* by relative path: how each entry looked when it was right */
     Watch *watch;
     bool is_dirty;
+    guint mendings;
     const char *layer; /* interned */
 };
 
@@ -33,12 +34,9 @@ typedef struct {
 Mirror *mirror_new(const char *origin, const char *folder)
 {
     Mirror *mirror = g_new(Mirror, 1);
-    *mirror = (Mirror){g_strdup(origin),
-                       g_strdup(folder),
+    *mirror = (Mirror){g_strdup(origin), g_strdup(folder),
                        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
-                       watch_new(WATCH_CHANGES),
-                       true,
-                       NULL};
+                       watch_new(WATCH_CHANGES), .is_dirty = true};
     return mirror;
 }
 
@@ -162,6 +160,7 @@ static bool mend(Mending *mending, const char *path, const char *layer, GError *
         discard(absolute);
         if (!copy_entry(origin, absolute, error))
             return false;
+        mirror->mendings += !layer;
         remember(mirror, path, absolute, layer);
         if (lstat(absolute, &status) != 0)
             return fail_errno(error, "cannot restore %s", absolute);
@@ -191,6 +190,11 @@ bool mirror_restore(Mirror *mirror, const char *new_layer, guint *changes, GErro
     }
     *changes = mending.changes;
     return true;
+}
+
+guint mirror_mendings(const Mirror *mirror)
+{
+    return mirror->mendings;
 }
 
 void mirror_use_layer(Mirror *mirror, const char *layer)

@@ -3,8 +3,7 @@
 #include <glib/gstdio.h>
 #include <sys/wait.h>
 
-/* What git prints, or NULL if it fails. */
-static GString *ask_git(const char *folder, const char *const *arguments)
+GString *git_ask(const char *folder, char **env, const char *const *arguments)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add_many(builder, "git", "-C", folder, NULL);
@@ -14,7 +13,7 @@ static GString *ask_git(const char *folder, const char *const *arguments)
         G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDERR_TO_DEV_NULL;
     GPid pid;
     int output;
-    if (!g_spawn_async_with_pipes(NULL, argv, NULL, flags, NULL, NULL, &pid, NULL, &output, NULL,
+    if (!g_spawn_async_with_pipes(NULL, argv, env, flags, NULL, NULL, &pid, NULL, &output, NULL,
                                   NULL))
         return NULL;
     g_autoptr(GString) answer = g_string_new(NULL);
@@ -30,7 +29,7 @@ GitRepository *git_find(const char *folder)
 {
     const char *arguments[] = {"rev-parse", "--path-format=absolute", "--show-toplevel",
                                "--git-dir", "--git-common-dir",       NULL};
-    g_autoptr(GString) answer = ask_git(folder, arguments);
+    g_autoptr(GString) answer = git_ask(folder, NULL, arguments);
     g_auto(GStrv) lines = g_strsplit(answer ? answer->str : "", "\n", -1);
     if (g_strv_length(lines) != 4)
         return NULL;
@@ -47,12 +46,28 @@ void git_repository_free(GitRepository *repository)
     g_free(repository);
 }
 
+char *git_describe_neighbours(const char *folder)
+{
+    g_autoptr(GitRepository) repository = git_find(folder);
+    if (!repository || same(repository->top, folder))
+        return NULL;
+    const char *results = ":(top,exclude,glob)**/.sabot/**";
+    g_autoptr(GString) listed =
+        git_ask(folder, NULL,
+                (const char *[]){"ls-files", "--stage", "--others", "--exclude-standard", "--",
+                                 ":/", ":!.", results, NULL});
+    g_autoptr(GString) edited = git_ask(folder, NULL,
+                                        (const char *[]){"diff-files", "--patch", "--full-index",
+                                                         "--", ":/", ":!.", results, NULL});
+    return g_strconcat(listed ? listed->str : "", edited ? edited->str : "", NULL);
+}
+
 GHashTable *git_ignored(const char *folder)
 {
     const char *arguments[] = {"ls-files",           "-z",          "--others", "--ignored",
                                "--exclude-standard", "--directory", NULL};
     GHashTable *ignored = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GString) answer = ask_git(folder, arguments);
+    g_autoptr(GString) answer = git_ask(folder, NULL, arguments);
     for (gsize at = 0; answer && at < answer->len; at += strlen(answer->str + at) + 1) {
         const char *path = answer->str + at;
         g_hash_table_add(ignored, g_strndup(path, strlen(path) - g_str_has_suffix(path, "/")));
@@ -73,7 +88,7 @@ GHashTable *git_histories(const char *folder)
         "--name-only", "--relative",       "--format=/%aE", "--",           ".",
         NULL};
     GHashTable *histories = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, history_free);
-    g_autoptr(GString) answer = ask_git(folder, arguments);
+    g_autoptr(GString) answer = git_ask(folder, NULL, arguments);
     const char *author = NULL;
     for (gsize at = 0; answer && at < answer->len; at += strlen(answer->str + at) + 1) {
         const char *item = answer->str + at + (answer->str[at] == '\n');
@@ -98,7 +113,7 @@ GArray *git_line_times(const char *folder, const char *path)
 {
     const char *field = "\nauthor-time ";
     g_autoptr(GString) answer =
-        ask_git(folder, (const char *[]){"blame", "--line-porcelain", "--", path, NULL});
+        git_ask(folder, NULL, (const char *[]){"blame", "--line-porcelain", "--", path, NULL});
     GArray *times = g_array_new(FALSE, FALSE, sizeof(gint64));
     for (const char *at = answer ? answer->str : ""; (at = strstr(at, field));) {
         gint64 time = g_ascii_strtoll(at += strlen(field), NULL, 10);

@@ -3,6 +3,9 @@
 
 #include "base/base.h"
 
+/* What git prints, or NULL if it fails. `env` is NULL for sabot's own. */
+GString *git_ask(const char *folder, char **env, const char *const *arguments);
+
 typedef struct {
     char *top;     /* the work tree's root */
     char *private; /* holds HEAD and the index */
@@ -13,6 +16,9 @@ typedef struct {
 GitRepository *git_find(const char *folder);
 void git_repository_free(GitRepository *repository);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GitRepository, git_repository_free)
+
+/* A new text that changes with the repository's files outside `folder`; NULL if it is the top. */
+char *git_describe_neighbours(const char *folder);
 
 /* The set of ignored files and folders, relative to `folder`. */
 GHashTable *git_ignored(const char *folder);

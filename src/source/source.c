@@ -18,11 +18,14 @@ static void index_lines(Source *source)
 {
     source->line_starts = g_array_new(FALSE, FALSE, sizeof(guint));
     source->characters = g_array_new(FALSE, FALSE, sizeof(guint));
+    source->wide = g_array_new(FALSE, FALSE, sizeof(guint));
     const char *text = source->text;
     for (guint at = 0, characters = 0; at <= source->length; at++) {
         if (at % BLOCK == 0)
             g_array_append_val(source->characters, characters);
         characters += begins_character(text[at]);
+        if ((text[at] & 0xf8) == 0xf0)
+            g_array_append_val(source->wide, at);
         if (at == 0 || text[at - 1] == '\n' || (text[at - 1] == '\r' && text[at] != '\n'))
             g_array_append_val(source->line_starts, at);
     }
@@ -133,6 +136,7 @@ void source_free(Source *source)
     g_free(source->encoding);
     g_free(source->text);
     g_clear_pointer(&source->line_starts, g_array_unref);
+    g_clear_pointer(&source->wide, g_array_unref);
     g_clear_pointer(&source->characters, g_array_unref);
     g_clear_pointer(&source->disk_offsets, g_array_unref);
     g_free(source);
@@ -182,6 +186,18 @@ Position source_position(const Source *source, guint offset)
     guint start = source_line_start(source, line);
     return (Position){line,
                       characters_before(source, offset) - characters_before(source, start) + 1};
+}
+
+guint source_utf16_offset(const Source *source, guint offset)
+{
+    return characters_before(source, offset) + count_below(source->wide, offset);
+}
+
+Position source_utf16_position(const Source *source, guint offset)
+{
+    guint line = source_line_of(source, offset);
+    guint start = source_utf16_offset(source, source_line_start(source, line));
+    return (Position){line, source_utf16_offset(source, offset) - start + 1};
 }
 
 guint source_line_start(const Source *source, guint line)

@@ -19,6 +19,7 @@ typedef struct Source {
     guint length;
     GArray *line_starts;
     GArray *characters;   /* how many lie before each block of the text */
+    GArray *wide;         /* the offsets of the characters that take two units of UTF-16 */
     GArray *disk_offsets; /* by offset; NULL for UTF-8 */
 } Source;
 
@@ -47,6 +48,9 @@ bool source_is_current(const Source *source, const char *root);
 
 guint source_line_of(const Source *source, guint offset);
 Position source_position(const Source *source, guint offset);
+/* In units of UTF-16, as browsers and editors count. */
+guint source_utf16_offset(const Source *source, guint offset);
+Position source_utf16_position(const Source *source, guint offset);
 guint source_line_start(const Source *source, guint line);
 guint source_line_end(const Source *source, guint line); /* before the line break */
 

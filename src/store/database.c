@@ -6,7 +6,7 @@
 #include <sqlite3.h>
 
 #define DATABASE_NAME "sabot.db"
-#define FORMAT 1
+#define FORMAT 2
 #define BUSY_MILLISECONDS 10000
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)
@@ -21,6 +21,8 @@ static const char schema[] =
     "  status TEXT NOT NULL, reason TEXT, runner TEXT, killed_by TEXT) WITHOUT ROWID;"
     "CREATE TABLE IF NOT EXISTS applications (id TEXT NOT NULL, path TEXT NOT NULL,"
     "  before BLOB, after BLOB, PRIMARY KEY (id, path));"
+    "CREATE TABLE IF NOT EXISTS memories (id TEXT PRIMARY KEY, line TEXT NOT NULL) WITHOUT ROWID;"
+    "CREATE TABLE IF NOT EXISTS bases (id TEXT PRIMARY KEY, text TEXT NOT NULL, made INTEGER);"
     "PRAGMA user_version = " G_STRINGIFY(FORMAT);
 
 static bool fail_database(const Database *database, GError **error)
@@ -54,6 +56,11 @@ static const char *interned_column(sqlite3_stmt *row, int column)
     return g_intern_string((const char *)sqlite3_column_text(row, column));
 }
 
+static char *copied_column(sqlite3_stmt *row, int column)
+{
+    return g_strdup((const char *)sqlite3_column_text(row, column));
+}
+
 bool database_exists(const char *root)
 {
     return path_has(root, STORE_FOLDER "/" DATABASE_NAME);
@@ -78,6 +85,10 @@ Database *database_open(const char *root, GError **error)
 {
     g_autofree char *path = store_path_for_writing(root, DATABASE_NAME, error);
     if (!path)
+        return NULL;
+    /* SQLite does not wait where two runs would both set a new file up. */
+    g_auto(StoreLock) lock = store_lock(root, error);
+    if (lock < 0)
         return NULL;
     g_autoptr(Database) database = g_new0(Database, 1);
     bool opened = sqlite3_open(path, &database->connection) == SQLITE_OK
@@ -127,9 +138,7 @@ bool database_keep_only(Database *database, const GPtrArray *mutants, guint *rem
 
 bool database_load_verdicts(Database *database, const GPtrArray *mutants, GError **error)
 {
-    g_autoptr(GHashTable) by_id = g_hash_table_new(g_str_hash, g_str_equal);
-    FOR_EACH (Mutant, mutant, mutants)
-        g_hash_table_insert(by_id, mutant->id, mutant);
+    g_autoptr(GHashTable) by_id = mutants_by_id(mutants);
     g_autoptr(sqlite3_stmt) row = prepare(
         database, "SELECT id, file_hash, status, reason, runner, killed_by FROM verdicts", NULL, 0);
     int step;
@@ -142,6 +151,50 @@ bool database_load_verdicts(Database *database, const GPtrArray *mutants, GError
                                         interned_column(row, 5)};
     }
     return step == SQLITE_DONE || fail_database(database, error);
+}
+
+bool database_save_memory(Database *database, const char *id, const char *line, GError **error)
+{
+    const char *sql = line ? "INSERT OR REPLACE INTO memories VALUES (?, ?)"
+                           : "DELETE FROM memories WHERE id = ?";
+    return finish(database, prepare(database, sql, (const char *[]){id, line}, line ? 2 : 1),
+                  error);
+}
+
+bool database_load_memories(Database *database, GHashTable *lines, GError **error)
+{
+    g_autoptr(sqlite3_stmt) row = prepare(database, "SELECT id, line FROM memories", NULL, 0);
+    int step;
+    while ((step = sqlite3_step(row)) == SQLITE_ROW)
+        g_hash_table_insert(lines, copied_column(row, 0), copied_column(row, 1));
+    return step == SQLITE_DONE || fail_database(database, error);
+}
+
+bool database_save_basis(Database *database, const char *id, const char *text, GError **error)
+{
+    const char *sql = "INSERT OR REPLACE INTO bases VALUES (?, ?, strftime('%s'))";
+    return finish(database, prepare(database, sql, (const char *[]){id, text}, 2), error);
+}
+
+char *database_load_basis(Database *database, const char *id)
+{
+    g_autoptr(sqlite3_stmt) row = prepare(database, "SELECT text FROM bases WHERE id = ?", &id, 1);
+    return sqlite3_step(row) == SQLITE_ROW ? copied_column(row, 0) : NULL;
+}
+
+bool database_tidy(Database *database, const GPtrArray *all, GError **error)
+{
+    g_autoptr(json_t) ids = json_array();
+    for (guint i = 0; all && i < all->len; i++)
+        json_array_append_new(ids, json_string(((Mutant *)all->pdata[i])->id));
+    g_autofree char *list = json_dumps(ids, JSON_COMPACT);
+    const char *memories = "DELETE FROM memories WHERE id NOT IN (SELECT value FROM json_each(?))";
+    /* Another run may have yet to name its own. */
+    const char *bases = "DELETE FROM bases WHERE made < strftime('%s') - 3600 AND id NOT IN "
+                        "(SELECT json_extract(line, '$.basis') FROM memories)";
+    return (!all ||
+            finish(database, prepare(database, memories, (const char *[]){list}, 1), error)) &&
+           finish(database, prepare(database, bases, NULL, 0), error);
 }
 
 bool database_save_application(Database *database, const Application *application, GError **error)
@@ -187,8 +240,8 @@ GPtrArray *database_load_applications(Database *database, const char *prefix, GE
                                           &prefix, 1);
     int step;
     while ((step = sqlite3_step(row)) == SQLITE_ROW) {
-        Application found = {g_strdup(interned_column(row, 0)), g_strdup(interned_column(row, 1)),
-                             bytes_column(row, 2), bytes_column(row, 3)};
+        Application found = {copied_column(row, 0), copied_column(row, 1), bytes_column(row, 2),
+                             bytes_column(row, 3)};
         g_ptr_array_add(applications, g_memdup2(&found, sizeof found));
     }
     return step == SQLITE_DONE || fail_database(database, error) ? g_steal_pointer(&applications)

@@ -16,6 +16,15 @@ bool database_forget_verdict(Database *database, const Mutant *mutant, GError **
 /* Gives each mutant its last verdict, if its file is as it was then. */
 bool database_load_verdicts(Database *database, const GPtrArray *mutants, GError **error);
 
+/* For archive.h. A `line` of NULL forgets the memory. */
+bool database_save_memory(Database *database, const char *id, const char *line, GError **error);
+bool database_load_memories(Database *database, GHashTable *lines, GError **error);
+bool database_save_basis(Database *database, const char *id, const char *text, GError **error);
+char *database_load_basis(Database *database, const char *id); /* a new string, or NULL */
+
+/* Forgets the bases that no memory names and, if `all` is given, the memories of other mutants. */
+bool database_tidy(Database *database, const GPtrArray *all, GError **error);
+
 /* One file, before and after a mutant was applied to it. */
 typedef struct {
     char *id, *path;

@@ -2,6 +2,9 @@
 
 #include "base/files.h"
 
+#include <fcntl.h>
+#include <sys/file.h>
+
 char *store_path_for_writing(const char *root, const char *name, GError **error)
 {
     g_autofree char *path = path_join(root, STORE_FOLDER, name);
@@ -10,4 +13,17 @@ char *store_path_for_writing(const char *root, const char *name, GError **error)
     bool made = folder_make(parent, error) && (g_file_test(ignore, G_FILE_TEST_EXISTS) ||
                                                file_write(ignore, "/*\n!/state/\n", error));
     return made ? g_steal_pointer(&path) : NULL;
+}
+
+StoreLock store_lock(const char *root, GError **error)
+{
+    g_autofree char *path = store_path_for_writing(root, "lock", error);
+    int file = path ? open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666) : -1;
+    if (path && (file < 0 || flock(file, LOCK_EX) != 0)) {
+        fail_errno(error, "cannot lock %s", path);
+        if (file >= 0)
+            close(file);
+        return -1;
+    }
+    return file;
 }

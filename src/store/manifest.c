@@ -1,10 +1,8 @@
 #include "store/manifest.h"
 
+#include "base/files.h"
 #include "mutate/language.h"
 #include "store/folder.h"
-
-#include <fcntl.h>
-#include <unistd.h>
 
 Manifest *manifest_new(GPtrArray *sources, GPtrArray *mutants)
 {
@@ -21,6 +19,9 @@ void manifest_free(Manifest *manifest)
     g_ptr_array_unref(manifest->sources);
     g_array_unref(manifest->tests);
     json_decref(manifest->settings);
+    g_free(manifest->folder);
+    g_free(manifest->basis);
+    g_free(manifest->plan);
     g_free(manifest);
 }
 
@@ -42,13 +43,18 @@ json_t *mutant_to_json(const Mutant *mutant)
     json_t *edits = json_array();
     for (guint i = 0; i < mutant->edit_count; i++)
         json_array_append_new(edits, edit_to_json(&mutant->edits[i]));
-    return json_pack("{ss ss ss si si ss ss ss ss so ss ss? ss? sb s[s*]}", "id", mutant->id,
+    g_autoptr(GPtrArray) names = mutant_killers(mutant);
+    json_t *killers = json_array();
+    FOR_EACH (const char, name, names)
+        json_array_append_new(killers, json_string(name));
+    return json_pack("{ss ss ss si si ss ss ss ss so ss ss? ss? sb so so*}", "id", mutant->id,
                      "language", source->language->name, "file", source->path, "line", at.line,
                      "column", at.column, "definition", mutant->definition, "operator",
                      mutant->op->name, "category", mutant->op->category, "severity",
                      severity_names[mutant->op->severity], "edits", edits, "status",
                      status_names[verdict->status], "reason", verdict->reason, "runner",
-                     verdict->runner, "reused", false, "killed_by", verdict->killed_by);
+                     verdict->runner, "reused", mutant->is_reused, "killed_by", killers,
+                     "all_killers", mutant->killers ? json_true() : NULL);
 }
 
 json_t *manifest_test_to_json(const ListedTest *test)
@@ -121,6 +127,13 @@ void manifest_print(const Manifest *manifest, FILE *out)
     print_value(out, ",\n  \"seed\": ", json_integer(manifest->seed));
     print_value(out, ",\n  \"settings\": ", json_incref(manifest->settings));
     print_value(out, ",\n  \"settings_hash\": ", json_string(hash));
+    print_value(out, ",\n  \"folder\": ", json_string(manifest->folder ? manifest->folder : ""));
+    print_value(out, ",\n  \"basis\": ", json_pack("s?", manifest->basis));
+    print_value(out, ",\n  \"shard\": ",
+                manifest->shard.count
+                    ? json_pack("{si si ss?}", "number", manifest->shard.number, "count",
+                                manifest->shard.count, "plan", manifest->plan)
+                    : json_null());
     print_mutants(manifest, out);
     fputs("],\n  \"tests\": [", out);
     for (guint i = 0; i < manifest->tests->len; i++)
@@ -135,21 +148,18 @@ void manifest_print(const Manifest *manifest, FILE *out)
     fputs("]\n}\n", out);
 }
 
+static void print_to(FILE *out, const void *manifest)
+{
+    manifest_print(manifest, out);
+}
+
+bool manifest_write(const Manifest *manifest, const char *path, GError **error)
+{
+    return file_replace(path, print_to, manifest, error);
+}
+
 bool manifest_save(const Manifest *manifest, const char *root, GError **error)
 {
     g_autofree char *path = store_path_for_writing(root, MANIFEST_NAME, error);
-    if (!path)
-        return false;
-    g_autofree char *draft = g_strconcat(path, ".XXXXXX", NULL);
-    int descriptor = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, 0666);
-    FILE *out = descriptor < 0 ? NULL : fdopen(descriptor, "w");
-    if (!out)
-        return fail_errno(error, "cannot write %s", path);
-    manifest_print(manifest, out);
-    bool is_written = fflush(out) == 0 && !ferror(out) && fsync(descriptor) == 0;
-    if (fclose(out) == 0 && is_written && rename(draft, path) == 0)
-        return true;
-    fail_errno(error, "cannot write %s", path);
-    unlink(draft);
-    return false;
+    return path && manifest_write(manifest, path, error);
 }

@@ -1,6 +1,7 @@
 /* The record of one run. docs/manifest.md describes its format. */
 #pragma once
 
+#include "config/options.h"
 #include "mutate/mutant.h"
 
 #include <stdio.h>
@@ -21,6 +22,11 @@ typedef struct {
     gint64 seed;
     double seconds;
     Estimate estimate;
+    /* These strings are owned, and may be NULL. */
+    char *folder; /* where the project lies in its repository */
+    char *basis;  /* of a finished run: a digest of all that its verdicts rest on */
+    char *plan;   /* of a shard: a digest of what all shards have in common */
+    Shard shard;
 } Manifest;
 
 /* Shares the two arrays. */
@@ -34,8 +40,14 @@ void manifest_print(const Manifest *manifest, FILE *out);
 /* Replaces the project's last run, in one step. */
 bool manifest_save(const Manifest *manifest, const char *root, GError **error);
 
-/* The project's last run. In manifest_reader.c. */
+bool manifest_write(const Manifest *manifest, const char *path, GError **error);
+
+/* The project's last run, or any other. In manifest_reader.c. */
 Manifest *manifest_load(const char *root, GError **error);
+Manifest *manifest_read(const char *path, GError **error);
+
+/* The shards of one run, which are borrowed and lose their mutants, as the whole. In merge.c. */
+Manifest *manifests_merge(const GPtrArray *shards, char *const *names, GError **error);
 
 json_t *manifest_summary(const Manifest *manifest);
 json_t *mutant_to_json(const Mutant *mutant);

@@ -4,7 +4,10 @@
 #include "mutate/language.h"
 #include "store/folder.h"
 
+#define SIZE_LIMIT (1024 * MEBIBYTE)
+
 typedef struct {
+    const char *path;
     Manifest *manifest;
     GHashTable *sources_by_path;
     GPtrArray *reaches;
@@ -89,6 +92,9 @@ static bool read_mutant(Reader *reader, const json_t *item)
         status_from_name(json_text_at(item, "status")), interned_at(item, "reason"),
         interned_at(item, "runner"),
         g_intern_string(json_string_value(json_array_get(json_object_get(item, "killed_by"), 0)))};
+    mutant->is_reused = json_flag_at(item, "reused");
+    if (json_flag_at(item, "all_killers"))
+        mutant->killers = json_to_interned(json_object_get(item, "killed_by"));
     if (json_is_integer(reach) && (guint64)json_integer_value(reach) < reader->reaches->len)
         mutant->reach = g_array_ref(reader->reaches->pdata[json_integer_value(reach)]);
     return mutant->edit_count && strspn(mutant->id, "0123456789abcdef") == ID_LENGTH &&
@@ -102,31 +108,57 @@ static bool read_each(Reader *reader, const json_t *document, const char *key,
     bool is_sound = json_is_array(items);
     for (size_t i = 0; is_sound && i < json_array_size(items); i++)
         is_sound = read(reader, json_array_get(items, i));
-    return is_sound ||
-           fail(error, FAULT_USAGE,
-                STORE_FOLDER "/" MANIFEST_NAME " is damaged in \"%s\". Run `sabot run` again", key);
+    return is_sound || fail(error, FAULT_USAGE, "%s is damaged in \"%s\". Run `sabot run` again",
+                            reader->path, key);
 }
 
-static json_t *load_document(const char *root, GError **error)
+static json_t *load_document(const char *path, GError **error)
 {
-    g_autofree char *path = path_join(root, STORE_FOLDER, MANIFEST_NAME);
+    g_autofree char *text = file_read_text(path, path, SIZE_LIMIT, error);
+    if (!text)
+        return NULL;
     json_error_t cause;
-    g_autoptr(json_t) document = json_load_file(path, 0, &cause);
-    if (!g_file_test(path, G_FILE_TEST_EXISTS))
-        fail(error, FAULT_USAGE, "there is no run yet in %s. Run `sabot run` first", root);
-    else if (!document)
-        fail(error, FAULT_USAGE, "%s:%d: %s. Run `sabot run` again", path, cause.line, cause.text);
+    g_autoptr(json_t) document = json_loads(text, 0, &cause);
+    if (!document)
+        fail(error, FAULT_USAGE, "%s:%d: %s. It is no whole manifest", path, cause.line,
+             cause.text);
     else if (json_integer_at(document, "format") != MANIFEST_FORMAT)
-        fail(error, FAULT_USAGE, "%s is not in format %d, which this sabot reads", path,
+        fail(error, FAULT_USAGE, "%s is no manifest of format %d, which this sabot reads", path,
              MANIFEST_FORMAT);
     else
         return g_steal_pointer(&document);
     return NULL;
 }
 
+static void read_facts(Manifest *manifest, const json_t *document)
+{
+    json_t *settings = json_object_get(document, "settings");
+    const json_t *shard = json_object_get(document, "shard");
+    const json_t *estimate = json_object_get(json_object_get(document, "summary"), "estimate");
+    manifest->settings = json_is_object(settings) ? json_incref(settings) : json_object();
+    manifest->seed = json_integer_at(document, "seed");
+    manifest->seconds = json_number_at(document, "seconds");
+    manifest->folder = g_strdup(json_text_at(document, "folder"));
+    manifest->basis = g_strdup(json_text_at(document, "basis"));
+    manifest->plan = g_strdup(json_text_at(shard, "plan"));
+    manifest->shard = (Shard){json_integer_at(shard, "number"), json_integer_at(shard, "count")};
+    manifest->estimate =
+        (Estimate){json_integer_at(estimate, "population"), json_number_at(estimate, "score"),
+                   json_number_at(estimate, "low"), json_number_at(estimate, "high")};
+}
+
 Manifest *manifest_load(const char *root, GError **error)
 {
-    g_autoptr(json_t) document = load_document(root, error);
+    g_autofree char *path = path_join(root, STORE_FOLDER, MANIFEST_NAME);
+    if (g_file_test(path, G_FILE_TEST_EXISTS))
+        return manifest_read(path, error);
+    fail(error, FAULT_USAGE, "there is no run yet in %s. Run `sabot run` first", root);
+    return NULL;
+}
+
+Manifest *manifest_read(const char *path, GError **error)
+{
+    g_autoptr(json_t) document = load_document(path, error);
     if (!document)
         return NULL;
     g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func((GDestroyNotify)source_free);
@@ -134,14 +166,14 @@ Manifest *manifest_load(const char *root, GError **error)
     g_autoptr(GPtrArray) reaches = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     g_autoptr(GHashTable) sources_by_path = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(Manifest) manifest = manifest_new(sources, mutants);
-    json_t *settings = json_object_get(document, "settings");
-    manifest->settings = json_is_object(settings) ? json_incref(settings) : json_object();
-    manifest->seed = json_integer_at(document, "seed");
-    manifest->seconds = json_number_at(document, "seconds");
-    Reader reader = {manifest, sources_by_path, reaches};
+    read_facts(manifest, document);
+    Reader reader = {path, manifest, sources_by_path, reaches};
     bool is_sound = read_each(&reader, document, "files", read_source, error) &&
                     read_each(&reader, document, "tests", read_test, error) &&
                     read_each(&reader, document, "reaches", read_reach, error) &&
                     read_each(&reader, document, "mutants", read_mutant, error);
+    /* Those who read them count on this order, which a script may not have kept. */
+    if (is_sound)
+        g_ptr_array_sort(mutants, mutants_compare);
     return is_sound ? g_steal_pointer(&manifest) : NULL;
 }

@@ -51,7 +51,7 @@ class Circus {
   #end(test, global) {
     this.job.end();
     this.#failed[test.errors.length ? "add" : "delete"](test);
-    if (!test.errors.length || global[RETRY_TIMES] || this.job.order.isSurvey) return;
+    if (!test.errors.length || global[RETRY_TIMES] || this.job.order.goesOn) return;
     for (const other of this.#places.keys())
       if (!this.#reports.has(other)) Object.assign(other, { mode: "skip" });
   }
@@ -156,7 +156,7 @@ async function start(channel, words) {
     await runTests.call(own, [units.get(id)], watcher, { serial: true });
   }
 
-  const early = probe.lap(0).sites;
+  const early = probe.lap(0, true).sites;
   channel.send({
     units: [...units.keys()].map((id) => ({ id })),
     isolates: true,

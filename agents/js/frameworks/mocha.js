@@ -138,10 +138,10 @@ class MochaHost {
     try {
       const mocha = await this.#configure();
       const places = await this.#load(mocha, job);
-      const { isSurvey, isReversed } = job.order;
+      const { goesOn, isReversed } = job.order;
       prune(mocha.suite, (test) => job.wants(...(places.get(test) ?? ["", 0])), isReversed);
       /** @param {any} suite */
-      const setBail = (suite) => suite.bail(!isSurvey).suites.forEach(setBail);
+      const setBail = (suite) => suite.bail(!goesOn).suites.forEach(setBail);
       setBail(mocha.suite);
       if ((await this.#runTests(mocha, job, places)) && !job.hasFailed) job.fail(undefined);
       mocha.dispose();

@@ -148,7 +148,12 @@ async function start(channel, words) {
   takeOverWorker(
     () => {
       /** @type {Greeting} */
-      const greeting = { units: sorted, isolates: true, typeChecks, early: probe.lap(0).sites };
+      const greeting = {
+        units: sorted,
+        isolates: true,
+        typeChecks,
+        early: probe.lap(0, true).sites,
+      };
       channel.send(greeting);
     },
     { list, folder, major: inVitest.major },

@@ -22,6 +22,7 @@ class Job {
   spendsHost = false;
   /** @type {TestReport | undefined} */
   #running;
+  #isCut = false;
   #since = now();
   #choices;
 
@@ -29,7 +30,7 @@ class Job {
   constructor(order) {
     this.order = order;
     this.#choices = new Map(order.units.map((choice) => [choice.id, choice]));
-    probe.lap(order.budget);
+    probe.lap(order.budget, true);
     probe.switchOn(order.mutant, Boolean(order.isSurvey));
   }
 
@@ -41,7 +42,7 @@ class Job {
 
   /** The verdict is known, and the remaining tests need not run. */
   get isDecided() {
-    return !this.order.isSurvey && (this.hasFailed || probe.isSpent());
+    return (!this.order.goesOn && this.hasFailed) || probe.isSpent();
   }
 
   get hasFailed() {
@@ -51,14 +52,16 @@ class Job {
   /** @param {TestReport} [test] what runs from now on; undefined for loading and wider hooks */
   #turnTo(test) {
     const budget = test && this.#choices.get(test.unit)?.budgets[test.number];
-    const { sites, steps } = probe.lap(budget ?? this.order.budget);
+    if (probe.isSpent() && !this.#isCut) this.culprit = this.#running ?? this.culprit;
+    this.#isCut = probe.isSpent();
+    // In any other job, whose sites they are does not matter, and they are taken at its end.
+    const { sites, steps } = probe.lap(budget ?? this.order.budget, this.order.isSurvey);
     const work = this.#running ?? this.shared;
     for (const site of sites) work.sites.push(site);
     work.steps += steps;
     // The time between two tests is saved where they are skipped, unlike that for loading.
     (this.#running ?? this.tests.at(test ? -2 : -1) ?? this.shared).seconds +=
       (now() - this.#since) / 1000;
-    if (probe.isSpent()) this.culprit ??= this.#running;
     this.#since = now();
     this.#running = test;
   }

@@ -5,15 +5,17 @@ let mutant = launch.mutant || -1;
 let steps = 0;
 let limit = Infinity;
 let isSpent = false;
-/** @type {Set<number> | undefined} */
-let sites = new Set();
+/** @type {Set<number>} */
+const sites = new Set();
+// A survey notes all sites; any other job only those that stand for the bodies of functions.
+let firstNoted = 1;
 let marks = new Uint8Array(1 << 16);
 
 /** @param {number} site */
 function mark(site) {
   if (site >= marks.length) marks = new Uint8Array(2 * site);
   marks[site] = 1;
-  if (site) sites?.add(site);
+  sites.add(site);
 }
 
 /** @param {number} site */
@@ -22,7 +24,7 @@ function probe(site) {
     isSpent = true;
     throw new RangeError("sabot has ended an endless loop");
   }
-  if (sites && !marks[site]) mark(site);
+  if (site >= firstNoted && !marks[site]) mark(site);
   return site === mutant;
 }
 
@@ -32,19 +34,18 @@ function install(global) {
     Object.defineProperty(global, name, { value: probe, configurable: true, writable: true });
 }
 
-/** @param {number} number 0 for none @param {boolean} isRecording */
-function switchOn(number, isRecording) {
+/** @param {number} number 0 for none @param {boolean} isSurvey */
+function switchOn(number, isSurvey) {
   mutant = number || -1;
   isSpent = false;
-  sites = isRecording ? new Set() : undefined;
-  marks.fill(0, 0, isRecording ? undefined : 0);
+  firstNoted = isSurvey ? 1 : launch.setup.first_body;
 }
 
-/** Returns the work since the last call. @param {number} budget of steps until the next; 0 for any */
-function lap(budget) {
-  const work = { sites: [...(sites ?? [])], steps };
+/** Returns the work since the last call. @param {number} budget of steps until the next; 0 for any @param {boolean} [takesSites] */
+function lap(budget, takesSites) {
+  const work = { sites: takesSites ? [...sites] : [], steps };
   for (const site of work.sites) marks[site] = 0;
-  sites?.clear();
+  if (takesSites) sites.clear();
   steps = 0;
   limit = budget || Infinity;
   return work;

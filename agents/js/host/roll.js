@@ -17,8 +17,8 @@ class Roll {
   /** To be made before the unit is loaded. @param {Job} job @param {string} unit */
   constructor(job, unit) {
     const only = job.order.units.find(({ id }) => id === unit)?.only;
-    const known = only && rolls.get(unit);
-    wantedTitles = known && new Set(only.flatMap((number) => known[number] ?? []));
+    const known = only && !job.order.goesOn ? rolls.get(unit) : undefined;
+    wantedTitles = known && new Set(only?.flatMap((number) => known[number] ?? []));
     if (!known && !job.order.mutant) rolls.set(unit, this.#called);
     if (!known) return;
     this.#numbers = new Map();

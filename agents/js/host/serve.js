@@ -51,6 +51,8 @@ async function serve(channel, framework) {
     const report = {
       result,
       culprit,
+      failures: order.goesOn ? tests.filter(({ failed }) => failed) : [],
+      ran: probe.lap(0, true).sites,
       log: job.log,
       seconds,
       strays,

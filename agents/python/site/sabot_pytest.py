@@ -103,7 +103,7 @@ class Reference(Plain):
 
     def __init__(self, settings: dict[str, Any]) -> None:
         super().__init__()
-        self.stops_early = not settings["survey"]
+        self.stops_early = not (settings["survey"] or settings["go_on"])
         self.left_out = set(settings["left_out"])
         self.report = os.open(settings["report"], os.O_WRONLY | os.O_APPEND | os.O_CREAT)
         self.failed = self.shares = False

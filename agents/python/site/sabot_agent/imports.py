@@ -26,15 +26,18 @@ def _caching_bytecode() -> Iterator[None]:
 
 
 def watch_imports(
-    setup: Message, before_load: Callable[[], None], mutated_code: Callable[[str], CodeType | None]
+    setup: Message,
+    before_load: Callable[[], None],
+    own_code: Callable[[str, bool], CodeType | None],
 ) -> None:
-    """Calls `before_load` ahead of each file of the project, and puts mutated code in place."""
+    """Calls `before_load` ahead of each file of the project, and asks `own_code` for it."""
     hook: Any = rewrite.AssertionRewritingHook
     get_code, should_rewrite, run_rewritten = (
         SourceFileLoader.get_code,
         hook._should_rewrite,
         hook.exec_module,
     )
+    compile_source = SourceFileLoader.source_to_code
     sources = {os.path.join(setup["root"], path) for path in setup["files"]}
 
     def in_project(path: str) -> str | None:
@@ -47,7 +50,8 @@ def watch_imports(
             return get_code(loader, name)
         before_load()
         with _caching_bytecode():
-            return mutated_code(path) or get_code(loader, name)
+            is_plain = type(loader).source_to_code is compile_source
+            return own_code(path, is_plain) or get_code(loader, name)
 
     def is_test_code(self: object, name: str, file: str, state: object) -> bool:
         path = in_project(file)

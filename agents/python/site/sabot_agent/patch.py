@@ -8,11 +8,13 @@ import re
 from bisect import bisect_right
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice
 from keyword import iskeyword
 from types import CodeType
 from typing import Any, NamedTuple
 
+from sabot_agent.marks import Marks, with_twins
 from sabot_agent.outline import (
     FILE_SHIFT,
     FIRST_SIGNATURE_SITE,
@@ -68,7 +70,7 @@ class Patch:
 
     def module_code(self) -> CodeType:
         if not self.replaced:
-            return self.module or self.file.compile_edited(self.edits)
+            return self.file.marked(self.module or self.file.compile_edited(self.edits))
         old, new = self.replaced[0]
         return _spliced(self.file.code, old, new)
 
@@ -76,11 +78,12 @@ class Patch:
 class File:
     """Raises SyntaxError, here or in patch(), for what Python does not compile."""
 
-    def __init__(self, number: int, path: str, original_path: str) -> None:
+    def __init__(self, number: int, path: str, original_path: str, marks: Marks | None) -> None:
         self.number = number
         self.path = path
         self._text = read_source(original_path)
-        self.code = self._compile(self._text)
+        self._marks = marks
+        self.code = marks.code_of(number, path) if marks else self._compile(self._text)
         self._code_by_place = {(c.co_firstlineno, c.co_name): c for c in all_code(self.code)}
         outline = Outline(self._text)
         outline.walk(ast.parse(self._text.decode()))
@@ -111,6 +114,36 @@ class File:
         elif edits[0].start < function.body_start:
             patch.near_sites = [self._site_at(function.body_start, function.end)]
         return patch
+
+    @cached_property
+    def _twins(self) -> dict[CodeType, CodeType]:
+        with quiet_compiler():
+            return dict(zip(all_code(self._compile(self._text)), all_code(self.code), strict=True))
+
+    def prepare_for_forks(self) -> None:
+        """Or each of them would compile the unedited file."""
+        if self._marks:
+            self._twins  # noqa: B018
+
+    def marked(self, module: CodeType) -> CodeType:
+        """Gives an edited module the marks of the functions that are as they were."""
+        if not self._marks:
+            return module
+        marked = with_twins(module, self._twins)
+        kept = set(all_code(marked))
+        for function in self._functions:
+            if self._code_by_place.get((function.line, function.name)) not in kept:
+                self._marks.overlook(self._bodies_in(function))
+        return marked
+
+    def _bodies_in(self, function: Function) -> range:
+        assert self._marks
+        return self._marks.bodies.within(self.number, function.start, function.end)
+
+    def unmarked_by(self, patch: Patch) -> range:
+        """A function that is compiled by itself has no marks."""
+        function = self._function_around(patch.edits)
+        return self._bodies_in(function) if function and self._marks else range(0)
 
     def _uses_of_assigned_name(self, edit: Edit) -> list[int]:
         site = self._site_at(edit.start, edit.end) & (1 << FILE_SHIFT) - 1

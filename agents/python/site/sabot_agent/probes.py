@@ -13,6 +13,7 @@ from functools import cache
 from importlib.util import MAGIC_NUMBER, cache_from_source
 from types import FunctionType
 
+from sabot_agent.marks import Bodies
 from sabot_agent.outline import (
     FILE_SHIFT,
     FIRST_SIGNATURE_SITE,
@@ -58,9 +59,11 @@ class Prober(Outline):
 
 
 class Probes:
-    def __init__(self, paths: list[str], hits_path: str) -> None:
+    def __init__(self, paths: list[str], bodies: Bodies, hits_path: str) -> None:
         self._connect = f"exec({CONNECT!r}, {{'__name__': 'sabot', 'path': {hits_path!r}}})"
+        self._bodies = bodies
         self._site_of_slot: list[int] = []
+        self._body_of_slot: dict[int, int] = {}
         self._signature_sites: dict[tuple[str, int], int] = {}
         for number, path in enumerate(paths):
             # No test loads a file that does not compile, and its mutants are invalid.
@@ -75,7 +78,11 @@ class Probes:
         text = read_source(path)
         tree = ast.parse(text.decode(), path)
         prober = Prober(text, len(self._site_of_slot))
+        firsts = {start: body for body, (_, start) in self._bodies.find(number, text, tree).items()}
         prober.walk(tree)
+        for slot, each in enumerate(prober.sites, len(self._site_of_slot)):
+            if each.is_statement and each.start in firsts:
+                self._body_of_slot[slot] = self._bodies.first_site + firsts[each.start]
         count_steps_in(tree)
         tree.body.insert(preamble_length(tree, tree.body), ast.parse(self._connect).body[0])
         code = compile(tree, path, "exec", dont_inherit=True)
@@ -101,6 +108,8 @@ class Probes:
         while (slot := self._hits.find(b"\1", slot + 1)) >= 0:
             self._hits[slot] = 0
             sites.add(self._site_of_slot[slot])
+            if slot in self._body_of_slot:
+                sites.add(self._body_of_slot[slot])
         return sites
 
 

@@ -51,6 +51,7 @@ class Agent(Plain):
         self.setup = channel.receive()
         self.zygote = Zygote(channel, Channel(4), self.setup)
         self.trial: Trial | None = None
+        self._numbers = {path: number for number, path in enumerate(self.zygote.paths)}
         self._has_forked = False
         self._mutated = False
         self._config: pytest.Config | None = None
@@ -61,9 +62,17 @@ class Agent(Plain):
         self._state: State | None = None
         self._unswaps: list[Swap] = []
 
-    def mutated_code(self, path: str) -> CodeType | None:
-        patches = self.zygote.patches if self._mutated else ()
-        return next((patch.module_code() for patch in patches if patch.file.path == path), None)
+    def own_code(self, path: str, is_plain: bool) -> CodeType | None:
+        """`is_plain` says that its loader does no more than compile it."""
+        for patch in self.zygote.patches if self._mutated else ():
+            if patch.file.path == path:
+                return patch.module_code()
+        marks, number = self.zygote.marks, self._numbers.get(path)
+        if not marks or number is None:
+            return None
+        if not is_plain:
+            marks.overlook(marks.bodies.of(number))
+        return marks.code_of(number, path) if is_plain else None
 
     def wait_before_load(self) -> None:
         if self._has_forked:
@@ -101,6 +110,10 @@ class Agent(Plain):
         self._unswaps = [(function, name, getattr(function, name)) for function, name, _ in swaps]
         for swap in swaps:
             setattr(*swap)
+        if marks := self.zygote.marks:
+            marks.begin()
+            for patch in self.zygote.patches if self._mutated else ():
+                marks.mark(patch.file.unmarked_by(patch))
         self.trial = Trial(self.zygote, request, self._state)
         assert self._config
         if not self.zygote.live:
@@ -205,7 +218,7 @@ class Agent(Plain):
 def main() -> NoReturn:
     leave_environment()
     agent = Agent()
-    watch_imports(agent.setup, agent.wait_before_load, agent.mutated_code)
+    watch_imports(agent.setup, agent.wait_before_load, agent.own_code)
     remember_pytests_answers()
     sys.argv[0] = os.path.join(os.path.dirname(pytest.__file__), "__main__.py")
     try:

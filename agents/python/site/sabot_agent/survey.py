@@ -15,6 +15,7 @@ from typing import Any
 import pytest
 
 from sabot_agent.channel import Channel, Message
+from sabot_agent.marks import Bodies
 from sabot_agent.outline import SPAWNING_SITE
 from sabot_agent.probes import Probes
 from sabot_agent.protocol import may_go_short
@@ -49,7 +50,7 @@ class Survey:
         self._modules_before = set(sys.modules)
         self._standard_modules: list[str] = []
         self._sharing = Sharing(setup["folder"])
-        self._probes = Probes(paths, os.path.join(setup["scratch"], "hits"))
+        self._probes = Probes(paths, Bodies(setup), os.path.join(setup["scratch"], "hits"))
         self._sites: set[int] = set()
         self._fixture_sites: dict[str, set[int]] = {}
         self._fixture_traits: dict[str, set[str]] = {}

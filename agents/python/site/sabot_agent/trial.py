@@ -47,6 +47,7 @@ class Trial:
         self.lingers = bool(request.get("reuse") and zygote.live)
         self._running: str | None = None
         self._has_begun = False
+        self._failures: list[str] = []
         self._testing = zygote.compiling_seconds
         self._testing_since: float | None = perf_counter()
         self._limit(zygote.plan["load"])
@@ -118,7 +119,10 @@ class Trial:
             if self.lingers:
                 _make_runnable_again(item)
             if self.survey:
-                self.survey.report(key=key, name=item.nodeid, failed=self.failed)
+                home = getattr(item, "originalname", item.name).rpartition(".")[2]
+                self.survey.report(key=key, name=item.nodeid, home=home, failed=self.failed)
+            elif self.failed and self._request.get("go_on"):
+                self._failures.append(key)
             elif self.failed:
                 self._fail(session, key, item)
                 return
@@ -179,6 +183,10 @@ class Trial:
     def _report(self, result: str, **details: object) -> None:
         if getpid() == self._pid:
             details.update(self.survey.findings() if self.survey else {})
+            if (marks := self._zygote.marks) and not marks.has_had_children():
+                details["ran"] = marks.sites()
+            if self._request.get("go_on"):
+                details["failures"] = self._failures
             self._stop_clock()
             self._zygote.channel.send(
                 event="result", result=result, testing=self._testing, **details

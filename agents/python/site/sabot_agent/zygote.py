@@ -14,6 +14,7 @@ from time import perf_counter
 
 from sabot_agent.channel import Channel, Message
 from sabot_agent.live import LiveCode, Swap
+from sabot_agent.marks import Marks
 from sabot_agent.outline import quiet_compiler
 from sabot_agent.patch import Edit, File, Patch
 from sabot_agent.probes import remove_probes
@@ -42,6 +43,8 @@ class Zygote:
         self.next_channel = next_channel
         self.paths = [os.path.join(setup["root"], path) for path in setup["files"]]
         self.plan: Message = {"tests": [], "load": None}
+        self.marks: Marks | None = None
+        self._setup = setup
         self.live: LiveCode | None = None
         self.keeps_random_state = False
         self.running = Board()
@@ -76,6 +79,7 @@ class Zygote:
 
     def _adopt_plan(self, plan: Message) -> None:
         self.plan = plan
+        self.marks = Marks(self._setup) if plan["traces"] else None
         # Each fresh load would import these again.
         with quiet_compiler():
             for name in plan["preload"] or ():
@@ -90,7 +94,9 @@ class Zygote:
         if number not in self._files:
             if len(self._files) == FILES_KEPT:
                 del self._files[next(iter(self._files))]
-            self._files[number] = File(number, self.paths[number], self._originals[number])
+            self._files[number] = File(
+                number, self.paths[number], self._originals[number], self.marks
+            )
         return self._files[number]
 
     def _prepare(self, mutant: Message) -> None:
@@ -102,6 +108,9 @@ class Zygote:
         with quiet_compiler():
             self.patches = [self._file(n).patch(edits[n], mutant["exact_lines"]) for n in edits]
         swaps = [self.live.swaps(patch) if self.live else None for patch in self.patches]
+        if not self.live:
+            for patch in self.patches:
+                patch.file.prepare_for_forks()
         self.swaps = None if None in swaps else [swap for some in swaps for swap in some or ()]
         self._prepared = mutant
 
@@ -143,7 +152,8 @@ class Zygote:
             status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
             if request.get("survey"):
                 remove_probes(self.paths)
-            self.channel.send(event="ended", status=status, running=self.running.read())
+            ran = self.marks.sites() if self.marks else None
+            self.channel.send(event="ended", status=status, running=self.running.read(), ran=ran)
         else:
             # Or the engine would not notice the end of the zygote that has just been forked.
             self.next_channel.close()

@@ -1,0 +1,35 @@
+# What `make install`, the .deb and the wheel hold.
+
+include(GNUInstallDirs)
+set(data ${CMAKE_INSTALL_DATADIR})
+if(SKBUILD)
+  set(CMAKE_INSTALL_BINDIR ${SKBUILD_SCRIPTS_DIR})
+  set(data ${SKBUILD_DATA_DIR}/share)
+endif()
+
+function(add_manual kind folder name)
+  set(file ${PROJECT_BINARY_DIR}/manual/${name})
+  add_custom_command(OUTPUT ${file} DEPENDS sabot VERBATIM WORKING_DIRECTORY ${PROJECT_BINARY_DIR}/manual
+                     COMMAND sabot manual ${kind} --config /dev/null > ${name})
+  add_custom_target(manual-${kind} ALL DEPENDS ${file})
+  install(FILES ${file} DESTINATION ${data}/${folder})
+endfunction()
+
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/manual)
+add_manual(man man/man1 sabot.1)
+add_manual(bash bash-completion/completions sabot)
+add_manual(zsh zsh/site-functions _sabot)
+add_manual(fish fish/vendor_completions.d sabot.fish)
+install(TARGETS sabot)
+install(FILES LICENSE NOTICE README.md DESTINATION ${data}/doc/sabot)
+install(DIRECTORY docs DESTINATION ${data}/doc/sabot)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "The sabot project")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "mutation tester for fifteen languages")
+set(CPACK_PACKAGE_DESCRIPTION "Plants small bugs in a program, and shows those that its tests do not notice.")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS git)
+include(CPack)

@@ -1,0 +1,6 @@
+#include "cli/cli.h"
+
+const Command *const commands[] = {&run_command,    &show_command,   &find_command,
+                                   &apply_command,  &verify_command, &report_command,
+                                   &replay_command, &merge_command,  &init_command,
+                                   &step_command,   &manual_command, NULL};
