@@ -1,13 +1,16 @@
 #include "report/review.h"
 
+#include "base/digest.h"
 #include "base/files.h"
 #include "base/text.h"
 #include "report/worth.h"
+#include "store/folder.h"
 
 #define QUOTED_WIDTH 80
+#define RANKING_NAME STORE_FOLDER "/runs/ranking"
 
 /* The best of each definition comes before the second best of any: one test often kills both. */
-Review review_new(const Manifest *manifest, const Config *config)
+static GPtrArray *rank(const Manifest *manifest, const Config *config)
 {
     g_autoptr(GArray) worths = worth_rank(manifest->mutants, config);
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -19,7 +22,53 @@ Review review_new(const Manifest *manifest, const Config *config)
         g_ptr_array_add(g_hash_table_add(seen, place) ? ranked : later, mutant);
     }
     g_ptr_array_extend(ranked, later, NULL, NULL);
-    return (Review){manifest, config, tally_mutants(manifest->mutants), ranked};
+    return ranked;
+}
+
+static char *describe_subject(const Manifest *manifest, const Config *config)
+{
+    g_autoptr(Digest) digest = digest_new();
+    digest_add_json(digest, config->values[OPTION_FIND_FACTORS]);
+    FOR_EACH (const Mutant, mutant, manifest->mutants) {
+        if (!status_is_undetected(mutant->verdict.status))
+            continue;
+        digest_add(digest, mutant->id);
+        digest_add(digest, mutant->edits->source->hash);
+    }
+    return digest_text(digest, DIGEST_LENGTH);
+}
+
+/* The file has its subject, and then an id a line. */
+static GPtrArray *read_ranking(const char *path, const char *subject, const Review *review)
+{
+    g_autofree char *text = NULL;
+    if (!g_file_get_contents(path, &text, NULL, NULL) || !g_str_has_prefix(text, subject))
+        return NULL;
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    g_autoptr(GHashTable) by_id = mutants_by_id(review->manifest->mutants);
+    g_autoptr(GPtrArray) ranked = g_ptr_array_new();
+    FOR_EACH_STRING (id, lines) {
+        if (g_hash_table_contains(by_id, id))
+            g_ptr_array_add(ranked, g_hash_table_lookup(by_id, id));
+    }
+    return ranked->len == tally_undetected(&review->tally) ? g_steal_pointer(&ranked) : NULL;
+}
+
+/* Ranking asks git, which takes longer than all else in a run where nothing has changed. So the
+ * last one is kept, where there is a folder for it. */
+Review review_new(const Manifest *manifest, const Config *config)
+{
+    Review review = {manifest, config, tally_mutants(manifest->mutants), NULL};
+    g_autofree char *path = path_join(config->root, RANKING_NAME);
+    g_autofree char *subject = describe_subject(manifest, config);
+    if ((review.ranked = read_ranking(path, subject, &review)))
+        return review;
+    review.ranked = rank(manifest, config);
+    g_autoptr(GString) text = g_string_new(subject);
+    FOR_EACH (const Mutant, mutant, review.ranked)
+        g_string_append_printf(text, "\n%s", mutant->id);
+    g_file_set_contents_full(path, text->str, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0666, NULL);
+    return review;
 }
 
 void review_clear(Review *review)
