@@ -289,6 +289,16 @@ def test_state_as_git_leaves_it(project):
     assert "<<<" not in path.read_text()
 
 
+def test_a_basis_whose_keys_a_formatter_has_sorted(project):
+    Model().write(project).sabot("run")
+    (path,) = project.root.glob(".sabot/state/bases/*")
+    path.write_text(json.dumps(json.loads(path.read_text()), sort_keys=True))
+    shutil.rmtree(project.root / ".sabot/runs")
+    (project.root / ".sabot/sabot.db").unlink()
+    Model(hidden=[2, 1, 1, 1]).write(project).sabot("run")
+    assert count_reused(project) == 0
+
+
 def test_a_link_in_the_state_is_not_followed(project):
     (project.root / ".sabot/state").mkdir(parents=True)
     (project.root / ".sabot/state/verdicts").symlink_to(project.outside)

@@ -37,6 +37,14 @@ static json_t *outline_all(Basis *basis, const char *root)
     return outlines;
 }
 
+char *basis_id_of(const json_t *data)
+{
+    g_autofree char *text = json_dumps(data, JSON_COMPACT);
+    g_autoptr(Digest) digest = digest_new();
+    digest_add(digest, text);
+    return digest_text(digest, ID_DIGITS);
+}
+
 Basis *basis_new(const Inventory *inventory, const char *context, const char *root,
                  const GPtrArray *sources, const Bodies *bodies, Suite *suite)
 {
@@ -53,9 +61,7 @@ Basis *basis_new(const Inventory *inventory, const char *context, const char *ro
     g_autofree char *rest = inventory_digest(inventory, outlines);
     basis->data = json_pack("{si ss ss ss so}", "format", BASIS_FORMAT, "context", context, "files",
                             files, "rest", rest, "outlines", outlines);
-    g_autoptr(Digest) digest = digest_new();
-    digest_add_json(digest, basis->data);
-    basis->id = digest_text(digest, ID_DIGITS);
+    basis->id = basis_id_of(basis->data);
     g_autoptr(GPtrArray) names = list_pieces(basis->data);
     for (guint i = 0; i < names->len; i++)
         g_hash_table_insert(basis->indexes, names->pdata[i], GUINT_TO_POINTER(i + 1));

@@ -24,6 +24,9 @@ Basis *basis_new(const Inventory *inventory, const char *context, const char *ro
                  const GPtrArray *sources, const Bodies *bodies, Suite *suite);
 void basis_free(Basis *basis);
 
+/* A new string. It changes with the order of the pieces too, by which memories name them. */
+char *basis_id_of(const json_t *data);
+
 typedef enum {
     CHANGE_NONE,
     CHANGE_PIECES,

@@ -43,7 +43,8 @@ static const Change *change_since(Recall *recall, const json_t *memory)
     Change *change = g_hash_table_lookup(recall->changes, id ? id : "");
     if (!change) {
         g_autoptr(json_t) earlier = id ? archive_basis(recall->archive, id) : NULL;
-        change = basis_compare(recall->basis, earlier);
+        g_autofree char *own_id = basis_id_of(earlier);
+        change = basis_compare(recall->basis, same(own_id, id) ? earlier : NULL);
         g_hash_table_insert(recall->changes, g_strdup(id ? id : ""), change);
     }
     return change;
