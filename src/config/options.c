@@ -6,7 +6,7 @@
 #include "source/glob.h"
 
 const Option options[] = {
-#define X(symbol, name, ...) {.key = name, __VA_ARGS__},
+#define X(symbol, name, kind, ...) {.key = name, .type = kind, .default_value = __VA_ARGS__},
     OPTIONS(X)
 #undef X
 };

@@ -129,7 +129,6 @@ typedef enum {
 
 typedef struct {
     const char *key;
-    OptionType type;
     const char *default_value;
     const char *help;
     const char *flag;      /* its own flag of `sabot run`, beside --config.KEY. A switch's turns its
@@ -137,6 +136,7 @@ typedef struct {
     const char *flag_help; /* where `help` would not fit the flag */
     const char *choices;   /* separated by spaces; for sections, the keys in one */
     gint64 least, most;
+    OptionType type;
     bool decides; /* a verdict may differ with its value */
 } Option;
 
