@@ -103,7 +103,7 @@ def test_completions(project, line, word):
     )
     # zsh completes only on a terminal.
     zsh = f"""zmodload zsh/zpty; zpty shell zsh -f
-        zpty -w shell 'fpath=(. $fpath); autoload compinit; compinit -u -D; bindkey -e'
+        zpty -w shell 'fpath+=$PWD; autoload compinit; compinit -u -D; bindkey -e'
         zpty -w shell $'{line}\\t\\C-aecho \\C-e "DO"NE'
         zpty -r shell seen '*DONE*'; print -r -- $seen"""
     assert word in output_of(project, "zsh", "-fc", zsh)
