@@ -2,7 +2,7 @@
 
 const ROW_HEIGHT = 54;
 // A short edit says little without the text before it.
-const LEAD = 20;
+const LEAD = 24;
 const LONGEST_CHANGE = 120;
 
 /** @param {Edit} edit */
@@ -16,14 +16,12 @@ function changeOf({ file, start, end, replacement }) {
     const line = text.slice(0, 1000).replace(/\s+/g, " ");
     return line.length > most ? `${line.slice(0, most)}…` : line;
   };
-  const before = file.text.slice(
-    Math.max(file.lineStarts[file.lineOf(start)], start - LEAD),
-    start,
-  );
+  const whole = file.text.slice(file.lineStarts[file.lineOf(start)], start).trimStart();
+  const before = whole.length > LEAD ? whole.slice(-LEAD).replace(/^\w*\s*/, "…") : whole;
   return element(
     "code",
     {},
-    element("span.faint", {}, end - start < LEAD ? before.trimStart() : ""),
+    element("span.faint", {}, end - start < LEAD ? before : ""),
     element("del", {}, short(file.text.slice(start, end), 28)),
     " → ",
     element("ins", {}, short(replacement, LONGEST_CHANGE) || "nothing"),
