@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Time a first run, a second with nothing changed, and one after each of some small edits.
 
-An edit adds a comment to the end of a line, which should lie within a function or a test. It is
-made in FOLDER itself, and taken back; FOLDER/.sabot is replaced. The result is printed as Markdown.
+An edit adds a comment to the end of a line, which should lie within a function or a test, and
+not be its last: a comment there counts as top-level code. It is made in FOLDER itself, and taken
+back; FOLDER/.sabot is replaced. The result is printed as Markdown.
 """
 
 import argparse
