@@ -248,6 +248,20 @@ def test_a_mutant_that_skips_a_running_test(project):
     assert results(project, "status") == [("survived",), ("survived",)]
 
 
+@pytest.mark.parametrize(("framework", "option"), [("mocha", "timeout"), ("jest", "testTimeout")])
+def test_a_timeout_comes_early_only_if_nothing_else_can(project, framework, option):
+    """Waiting for this timeout would end the last mutant by sabot's time limit."""
+    source = """const { execFile } = require("node:child_process");
+        const [pauses, fetches, drops] = [false, false, false];
+        exports.pause = (done) => (pauses ? setTimeout(done, 800).unref() : done());
+        exports.fetch = (done) => (fetches ? execFile("sleep", ["0.8"], () => done()) : done());
+        exports.drop = (done) => drops || done();"""
+    tests = "for (const name in own) it(name, (done) => void own[name](done));"
+    small_project(project, framework, tests, source, f"{framework} --{option} 100000")
+    project.sabot("run", "--operator=boolean")
+    assert results(project, "status") == [("survived",), ("survived",), ("killed",)]
+
+
 def test_mocha_keeps_its_turns_between_tests(project):
     source = """exports.count = (left, done) =>
         left > 0 ? setImmediate(exports.count, left - 1, done) : done();"""

@@ -114,7 +114,8 @@ static bool narrow_to_killer(Case *c, Trial trial, const Test *killer, double fa
                              GArray *evidence)
 {
     double before = suite_seconds_of(c->bench->suite, evidence) - killer->seconds;
-    if (!killer->key || 2 * before < MAX(killer->seconds, failed_after - before - FORK_SECONDS))
+    double own = MAX(killer->seconds, failed_after - before - FORK_SECONDS);
+    if (!killer->key || 2 * before < own + (killer->group ? 2 * killer->group->load_seconds : 0))
         return true;
     g_autoptr(GArray) alone = only(killer);
     g_auto(Outcome) outcome = {0};
@@ -122,7 +123,7 @@ static bool narrow_to_killer(Case *c, Trial trial, const Test *killer, double fa
     if (!run(c, c->worker->fast, trial, false, &outcome))
         return false;
     if (outcome.result == RESULT_FAILED)
-        g_array_remove_range(evidence, 0, evidence->len - 1);
+        g_array_append_val(g_array_set_size(evidence, 0), killer->index);
     return true;
 }
 
@@ -163,7 +164,7 @@ static bool confirm(Case *c, Runner *runner, Trial trial, const Outcome *outcome
                                               : tests_up_to(trial.tests, killer);
     trial.tests = evidence;
     trial.wants_state = false;
-    if (has_failed && evidence && evidence->len > 1 && !has_groups &&
+    if (has_failed && evidence && evidence->len > 1 && !trial.with_company &&
         !narrow_to_killer(c, trial, killer, outcome->used.seconds, evidence))
         return false;
 

@@ -115,6 +115,24 @@ function adopt(tests, typeChecks) {
   return new Map(units.sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
+/** @param {any} timer */
+function isTimeout(timer) {
+  return String(timer?._onTimeout).includes("_makeTimeoutMessage");
+}
+
+/** Concurrent tests have one each, and none is given. @param {any[]} timers */
+function findTimeout(timers) {
+  const found = timers.filter(isTimeout);
+  return found.length === 1 ? found[0] : undefined;
+}
+
+/** Node's clock stays set for a timer that is cleared after `unref`, as if it were still to come. */
+function clearTimeoutsWholly() {
+  globalThis.clearTimeout = new Proxy(clearTimeout, {
+    apply: (clear, _, [timer]) => clear(isTimeout(timer) ? timer.ref() : timer),
+  });
+}
+
 /** @param {Channel} channel @param {string[]} words */
 async function start(channel, words) {
   const inJest = within("jest", 29, 30);
@@ -135,13 +153,16 @@ async function start(channel, words) {
       else await new Promise(() => resolve([this, ...values]));
     };
     process.once("exit", () => channel.send({ obstacle, units: [] }));
-    inJest(dirname(inJest.path)).run([...words, `--cacheDirectory=${join(setup.scratch, "jest")}`]);
+    // The usual reporter keeps a timer running.
+    const own = [`--cacheDirectory=${join(setup.scratch, "jest")}`, "--reporters=summary"];
+    inJest(dirname(inJest.path)).run([...words, ...own]);
   });
   /** @type {TypeCheck[]} */
   const typeChecks = [];
   const units = adopt(tests, typeChecks);
   const Runtime = inCore("jest-runtime").default;
   shareCompiledCode();
+  clearTimeoutsWholly();
 
   /** @param {Job} job */
   async function run(job) {
@@ -163,7 +184,8 @@ async function start(channel, words) {
     typeChecks,
     early,
   });
-  await serve(channel, { run, endsItsProcess: Boolean(runner._globalConfig.forceExit) });
+  const endsItsProcess = Boolean(runner._globalConfig.forceExit);
+  await serve(channel, { run, findTimeout, endsItsProcess });
 }
 
 module.exports = { start };

@@ -63,6 +63,9 @@ function prune(suite, isWanted, isReversed) {
 }
 
 class MochaHost {
+  /** @type {any} */
+  #runner;
+
   /** @param {ReturnType<loadMocha>} loaded @param {any} options @param {Modules} modules @param {string[]} required @param {string[]} files */
   constructor({ Mocha, beginJob }, options, modules, required, files) {
     this.Mocha = Mocha;
@@ -117,7 +120,7 @@ class MochaHost {
     /** @param {any} test */
     const original = (test) => test?.retriedTest?.() ?? test;
     return new Promise((done) => {
-      const runner = mocha.run(done);
+      const runner = (this.#runner = mocha.run(done));
       runner.on("test", (/** @type {any} */ test) => {
         const place = places.get(test);
         if (place && !test.isPending()) reports.set(test, job.begin(...place, test.fullTitle()));
@@ -130,6 +133,10 @@ class MochaHost {
         ),
       );
     });
+  }
+
+  findTimeout() {
+    return this.#runner?.currentRunnable?.timer;
   }
 
   /** @param {Job} job */

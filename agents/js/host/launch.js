@@ -1,7 +1,8 @@
 // What this host was started with. The tests see none of it.
 const { readFileSync } = require("node:fs");
+const { setFlagsFromString } = require("node:v8");
 
-const { HEAP_FLAGS, MODULE_FLAGS } = require("../node-flags");
+const { HEAP_FLAGS, MODULE_FLAGS, OPTIMIZER_FLAG } = require("../node-flags");
 
 /** @type {import("../types").Launch & { path: string }} */
 const launch = {
@@ -9,6 +10,7 @@ const launch = {
   path: process.env.SABOT_LAUNCH,
 };
 delete process.env.SABOT_LAUNCH;
+setFlagsFromString(OPTIMIZER_FLAG);
 // A test's own forks would get these.
 const own = [...HEAP_FLAGS, ...(launch.framework === "jest" ? [] : [...MODULE_FLAGS, "--require"])];
 process.execArgv = process.execArgv.filter(

@@ -58,7 +58,7 @@ class LooseEnds {
     this.#usual = this.#countHandles();
   }
 
-  #runningTimers() {
+  runningTimers() {
     return (this.#timers = this.#timers.filter((timer) => timer.hasRef && !timer._destroyed));
   }
 
@@ -78,7 +78,7 @@ class LooseEnds {
   }
 
   #stopTimers() {
-    const running = this.#runningTimers().splice(0);
+    const running = this.runningTimers().splice(0);
     const count = this.#countsTimers ? running.filter((timer) => timer.hasRef()).length : 0;
     running.forEach((timer) => clearTimeout(timer));
     return count;

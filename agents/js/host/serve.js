@@ -4,6 +4,7 @@ const { LooseEnds } = require("./loose-ends");
 const probe = require("./probe");
 const { seen } = require("./project");
 const { Realm } = require("./realm");
+const { Standstill } = require("./standstill");
 
 /** @import { Channel } from "../channel" */
 /** @import { Report } from "../types" */
@@ -12,6 +13,7 @@ const { Realm } = require("./realm");
  * @typedef {object} Framework
  * @property {(job: Job) => Promise<void>} run
  * @property {boolean} endsItsProcess whatever the tests have left running
+ * @property {(timers: any[]) => any} [findTimeout] the timer that will fail the running test
  */
 
 const now = performance.now.bind(performance);
@@ -29,13 +31,16 @@ function resultOf(job) {
 async function serve(channel, framework) {
   const looseEnds = new LooseEnds(!framework.endsItsProcess);
   const realm = new Realm();
+  const standstill = new Standstill(() => framework.findTimeout?.(looseEnds.runningTimers()));
   let largest;
   for (;;) {
     const order = channel.receive();
     const start = now();
     const job = new Job(order);
     looseEnds.begin();
+    standstill.watch();
     await framework.run(job);
+    standstill.stop();
     const waited = await looseEnds.wait(job.hasFailed ? 0 : order.patience);
     const { strays, leftovers } = await looseEnds.count(job.hasFailed);
     job.end();
