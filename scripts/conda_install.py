@@ -4,6 +4,7 @@ usage: conda_install.py FOLDER PACKAGE...
 """
 
 import asyncio
+import os
 import sys
 
 from rattler import VirtualPackage, install, solve
@@ -15,3 +16,5 @@ async def main(folder: str, *packages: str) -> None:
 
 
 asyncio.run(main(*sys.argv[1:]))
+# rattler's threads outlive its work, and can abort an interpreter that is shutting down.
+os._exit(0)

@@ -29,6 +29,13 @@ install_build_tools() {
     install_programs cmake git npm
 }
 
+install_jvm_tools() {
+    command -v javac >/dev/null || install_packages openjdk-17-jdk-headless
+    command -v mvn >/dev/null || install_packages maven
+    # Debian's Gradle is version 4.
+    install_from_conda_forge gradle gradle
+}
+
 # Makes .tools/NAME from tests/requirements/NAME.txt.
 install_environment() {
     local folder=.tools/$1 requirements=tests/requirements/$1.txt
