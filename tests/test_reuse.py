@@ -52,12 +52,12 @@ class Model:
 
     def python(self):
         source = (
-            f"OFFSET = {self.offset}\n\ndef limit():\n    return int(open('limit.txt').read())\n"
+            f"OFFSET = {self.offset} + 0\nUNIT = 1 + 1\n\ndef limit():\n    return int(open('limit.txt').read())\n"
         )
         for n in range(COUNT):
             source += (
                 f"\ndef hidden{n}(x):\n    return x + {self.hidden[n]} + OFFSET\n"
-                f"\ndef f{n}(x):\n    if x > limit():\n        return hidden{n}(x)\n"
+                f"\ndef f{n}(x):\n    if x > limit() or not UNIT:\n        return hidden{n}(x)\n"
                 f"    return x + {self.steps[n]} + OFFSET\n"
             )
         tests = f"import own\n\ndef near(a, b):\n    return abs(a - b) <= {self.tolerance}\n"
@@ -162,6 +162,42 @@ def test_a_new_test_runs_only_on_what_it_reaches(project):
     model.tests[9] = (3, 3, True)
     model.write(project).sabot("run")
     assert retested(project) == {"f3"}
+
+
+def test_a_survivor_at_import_gets_only_the_tests_that_an_edit_touches(project):
+    source = """
+        LIMIT = 5 + 5
+        def hidden():
+            return {}
+        def size():
+            return hidden() if LIMIT == 0 else 1
+        def cap(x):
+            return {}
+    """
+    tests = """
+        import os, own
+        def test_size():
+            with open(os.environ["FIXTURE_OUTSIDE"] + "/limits", "a") as log:
+                log.write(f"{own.LIMIT} ")
+            assert own.size() == 1
+        def test_cap():
+            assert own.cap(3) == 3
+    """
+    settings = f'operators = ["arithmetic-operator"]\nwritable = ["{project.outside}"]'
+    project.write({"test_own.py": tests, "sabot.toml": settings})
+
+    def run(hidden, cap):
+        """The verdict of `5 - 5`, and whether test_size has run with it."""
+        (project.outside / "limits").write_text("")
+        project.write({"own.py": source.format(hidden, cap)}).sabot("run")
+        limits = (project.outside / "limits").read_text().split()
+        return project.manifest["mutants"][0]["status"], "0" in limits
+
+    assert run("1", "x") == ("survived", True)
+    assert run("1", "int(x)") == ("survived", False)
+    assert run("2", "int(x)") == ("killed", True)
+    assert run("1", "x") == ("survived", True)
+    assert run("1", "min(x, LIMIT)") == ("killed", False)
 
 
 @pytest.mark.parametrize(

@@ -196,7 +196,7 @@ bool court_control(Court *court, Worker *worker, Runner *runner, Trial trial, Ri
     Control *control = control_of(court, runner, &trial);
     g_mutex_unlock(&court->lock);
     trial.mutant = NULL;
-    trial.wants_state = false;
+    trial.wants_state = trial.is_itemized = false;
     *result = CONTROL_PASSED;
     for (guint round = 0; is_due(court, control, rigour, round); round++) {
         g_auto(Outcome) outcome = {0};

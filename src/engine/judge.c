@@ -163,7 +163,7 @@ static bool confirm(Case *c, Runner *runner, Trial trial, const Outcome *outcome
                                  : has_groups ? tests_beside(c->bench->suite, trial.tests, killer)
                                               : tests_up_to(trial.tests, killer);
     trial.tests = evidence;
-    trial.wants_state = false;
+    trial.wants_state = trial.is_itemized = false;
     if (has_failed && evidence && evidence->len > 1 && !trial.with_company &&
         !narrow_to_killer(c, trial, killer, outcome->used.seconds, evidence))
         return false;
@@ -245,6 +245,7 @@ static bool try_whole(Case *c, Runner *runner, const GArray *groups, Finding *fi
     Trial trial = c->trial;
     trial.tests = groups;
     trial.with_company = groups != NULL;
+    trial.is_itemized = !groups && c->bench->recall;
     trial.goes_on = c->bench->finds_all_killers && runner == c->worker->reference;
     g_auto(GStrv) left_out = left_out_under(c, runner);
     g_auto(Outcome) outcome = {0};
@@ -440,8 +441,31 @@ static bool try_last_killer(Case *c, Finding *finding)
     return try_tests(c, chosen, false, 0, finding);
 }
 
+/* For a mutant that the whole suite has passed with, before an edit that few of the tests run. */
+static bool try_open_tests(Case *c, Finding *finding)
+{
+    Trace *trace = &c->ruling->trace;
+    g_autoptr(GArray) open =
+        c->bench->recall ? recall_open_tests(c->bench->recall, c->trial.mutant, trace) : NULL;
+    g_autoptr(GArray) chosen = g_array_new(FALSE, FALSE, sizeof(guint));
+    *finding = FINDING_UNCLEAR;
+    if (!open || !select_tests(c, open, chosen, chosen))
+        return true;
+    c->trial.is_itemized = trace->has_strays = trace->is_unknown = true;
+    bool was_tried = try_tests(c, chosen, true, 0, finding);
+    c->trial.is_itemized = false;
+    trace->has_strays = trace->has_strays && *finding == FINDING_CLEAN;
+    return was_tried;
+}
+
 static bool try_tests_or_suite(Case *c, const Placement *placement, Reach reach, Finding *finding)
 {
+    if (reach.is_unsteady && !suite_has_groups(c->bench->suite))
+        c->trial.budget = greatest_budget(c->bench->suite, reach.tests);
+    if (!try_open_tests(c, finding))
+        return false;
+    if (*finding != FINDING_UNCLEAR)
+        return true;
     if (reach.at_load && !try_last_killer(c, finding))
         return false;
     if (*finding == FINDING_RULED || *finding == FINDING_RETRY)
@@ -449,8 +473,6 @@ static bool try_tests_or_suite(Case *c, const Placement *placement, Reach reach,
     if (suite_has_groups(c->bench->suite))
         return reach.at_load ? try_whole(c, c->worker->fast, NULL, finding)
                              : try_reaching_groups(c, reach, finding);
-    if (reach.is_unsteady)
-        c->trial.budget = greatest_budget(c->bench->suite, reach.tests);
     bool was_tried = reach.at_load ? try_likely_tests(c, placement, finding)
                                    : try_reaching_tests(c, reach, finding);
     return was_tried &&

@@ -260,6 +260,13 @@ GStrv suite_left_out(const Suite *suite, GHashTable *more)
     return g_strv_builder_end(keys);
 }
 
+bool suite_test_runs(const Suite *suite, const Test *test, gsize site)
+{
+    const Site *known = g_hash_table_lookup(suite->sites, GSIZE_TO_POINTER(site));
+    return known && test->key &&
+           g_array_binary_search(known->tests, &test->index, compare_indexes, NULL);
+}
+
 static void mark_reached(const GArray *tests, bool *is_reached)
 {
     for (guint i = 0; i < tests->len; i++)

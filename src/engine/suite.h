@@ -76,6 +76,9 @@ GArray *suite_company_of(const Suite *suite, const GArray *tests);
 /* The keys of the tests that are left out, and of those in the set `more`, if given. */
 GStrv suite_left_out(const Suite *suite, GHashTable *more);
 
+/* Whether the baseline has seen that. */
+bool suite_test_runs(const Suite *suite, const Test *test, gsize site);
+
 typedef struct {
     GArray *tests;    /* sorted indexes; shared, and owned by the suite */
     bool at_load;     /* it also runs outside any test */

@@ -141,9 +141,12 @@ static bool *find_touched_tests(const Basis *basis, GHashTable *names)
 Change *basis_compare(const Basis *basis, json_t *earlier)
 {
     Change *change = g_new(Change, 1);
-    *change = (Change){CHANGE_UNKNOWN, agree_on(basis->data, earlier, "context"),
+    *change = (Change){CHANGE_UNKNOWN,
+                       agree_on(basis->data, earlier, "context"),
                        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                       g_array_new(FALSE, FALSE, sizeof(bool)), NULL};
+                       g_ptr_array_new(),
+                       g_array_new(FALSE, FALSE, sizeof(bool)),
+                       NULL};
     if (!agree_on(basis->data, earlier, "format"))
         return change;
     if (agree_on(basis->data, earlier, "files"))
@@ -152,15 +155,18 @@ Change *basis_compare(const Basis *basis, json_t *earlier)
              (change->is_touched = find_touched_tests(basis, change->names)))
         change->kind = CHANGE_PIECES;
     g_autoptr(GPtrArray) names = list_pieces(earlier);
-    FOR_EACH (const char, name, names)
-        g_array_append_vals(change->is_changed, &(bool){g_hash_table_contains(change->names, name)},
-                            1);
+    FOR_EACH (const char, name, names) {
+        bool is_changed = g_hash_table_contains(change->names, name);
+        g_array_append_val(change->is_changed, is_changed);
+        g_ptr_array_add(change->pieces, (gpointer)g_intern_string(name));
+    }
     return change;
 }
 
 void change_free(Change *change)
 {
     g_hash_table_unref(change->names);
+    g_ptr_array_unref(change->pieces);
     g_array_unref(change->is_changed);
     g_free(change->is_touched);
     g_free(change);

@@ -38,7 +38,8 @@ typedef struct {
     bool has_same_context;
     /* Only for CHANGE_PIECES: */
     GHashTable *names;  /* of the pieces that have changed, come or gone */
-    GArray *is_changed; /* of bool, by the place of a piece in the earlier basis */
+    GPtrArray *pieces;  /* interned: the names of those in the earlier basis, by their place */
+    GArray *is_changed; /* of bool, by the same places */
     bool *is_touched;   /* by test: it now runs one of them */
 } Change;
 

@@ -74,8 +74,10 @@ static char *ranges_of(GArray *numbers)
     return g_string_free(text, FALSE);
 }
 
-static bool are_unchanged(const char *ranges, const GArray *is_changed)
+/* Adds their names to the set `names`, if given. */
+static bool are_unchanged(const char *ranges, const Change *change, GHashTable *names)
 {
+    const GArray *is_changed = change->is_changed;
     for (char *at = (char *)ranges; *at; at += *at == ',') {
         if (!g_ascii_isdigit(*at))
             return false;
@@ -84,8 +86,17 @@ static bool are_unchanged(const char *ranges, const GArray *is_changed)
         if (last >= is_changed->len || first > last ||
             memchr(is_changed->data + first, true, last - first + 1))
             return false;
+        for (; names && first <= last; first++)
+            g_hash_table_add(names, change->pieces->pdata[first]);
     }
     return true;
+}
+
+/* An id counts equal mutants, and can pass from one of them to another. */
+static bool is_in_same_place(const Recall *recall, const json_t *memory, const Mutant *mutant)
+{
+    g_autofree char *anchor = outline_anchor(recall->basis->bodies, mutant);
+    return same(anchor, json_text_at(memory, "anchor"));
 }
 
 static bool is_any_touched(const Change *change, const GArray *tests)
@@ -114,9 +125,7 @@ static bool stands(Recall *recall, const json_t *memory, const Mutant *mutant, c
     const char *ran = json_text_at(memory, "ran");
     if (change->kind != CHANGE_PIECES || !reach || !ran)
         return change->kind == CHANGE_NONE;
-    /* An id counts equal mutants, and can pass from one of them to another. */
-    g_autofree char *anchor = outline_anchor(recall->basis->bodies, mutant);
-    if (!same(anchor, json_text_at(memory, "anchor")) || !are_unchanged(ran, change->is_changed))
+    if (!is_in_same_place(recall, memory, mutant) || !are_unchanged(ran, change, NULL))
         return false;
     if (status_is_undetected(verdict.status))
         return !is_any_touched(change, reach);
@@ -151,6 +160,31 @@ bool recall_find(Recall *recall, const Mutant *mutant, const GArray *reach, Verd
     return true;
 }
 
+static GArray *list_open_tests(const Suite *suite, const Change *change)
+{
+    GArray *open = g_array_new(FALSE, FALSE, sizeof(guint));
+    FOR_EACH (const Test, test, suite->tests) {
+        if (change->is_touched[test->index] || test->spawns)
+            g_array_append_val(open, test->index);
+    }
+    return open;
+}
+
+GArray *recall_open_tests(Recall *recall, const Mutant *mutant, Trace *trace)
+{
+    for (int shelf = SHELF_COUNT - 1; recall->trust && shelf >= 0; shelf--) {
+        g_autoptr(json_t) memory = archive_memory(recall->archive, shelf, mutant);
+        const char *strays = json_text_at(memory, "strays");
+        const Change *change = strays ? change_since(recall, memory) : NULL;
+        if (change && change->has_same_context && change->kind == CHANGE_PIECES &&
+            status_is_undetected(verdict_of(memory).status) &&
+            is_in_same_place(recall, memory, mutant) &&
+            are_unchanged(strays, change, trace->strays.names))
+            return list_open_tests(recall->basis->suite, change);
+    }
+    return NULL;
+}
+
 const Test *recall_last_killer(Recall *recall, const Mutant *mutant)
 {
     for (int shelf = SHELF_COUNT - 1; recall->trust && shelf >= 0; shelf--) {
@@ -175,21 +209,23 @@ static void add_bodies(const Basis *basis, GArray *places, Span numbers)
 }
 
 /* NULL if anything may have run. */
-static char *describe_trace(const Basis *basis, const Mutant *mutant, const Trace *trace)
+static char *describe(const Basis *basis, const Mutant *mutant, const Footprint *footprint)
 {
-    if (trace->is_unknown || !basis->suite->plan.traces)
+    if (!basis->suite->plan.traces)
         return NULL;
     g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(guint));
     GHashTableIter each;
     gpointer key;
-    for (g_hash_table_iter_init(&each, trace->sites); g_hash_table_iter_next(&each, &key, NULL);) {
+    for (g_hash_table_iter_init(&each, footprint->sites);
+         g_hash_table_iter_next(&each, &key, NULL);) {
         gsize number = GPOINTER_TO_SIZE(key) - basis->bodies->first_site;
         /* The others are sources that a test has read, and so may have run in any way. */
         if (number >= basis->bodies->all->len)
             return NULL;
         add_bodies(basis, places, (Span){number, number + 1});
     }
-    for (g_hash_table_iter_init(&each, trace->homes); g_hash_table_iter_next(&each, &key, NULL);)
+    for (g_hash_table_iter_init(&each, footprint->names);
+         g_hash_table_iter_next(&each, &key, NULL);)
         add_piece(basis, places, key);
     for (const Edit *edit = mutant->edits; edit < mutant->edits + mutant->edit_count; edit++) {
         guint number = bodies_around(basis->bodies, edit->source, (Span){edit->start, edit->end});
@@ -202,12 +238,15 @@ static char *describe_trace(const Basis *basis, const Mutant *mutant, const Trac
 static json_t *new_memory(const Basis *basis, const Mutant *mutant, const Trace *trace)
 {
     const Verdict *verdict = &mutant->verdict;
-    g_autofree char *ran = describe_trace(basis, mutant, trace);
-    g_autofree char *anchor = ran ? outline_anchor(basis->bodies, mutant) : NULL;
-    return json_pack("{ss ss ss* ss* ss* ss ss* ss*}", "id", mutant->id, "status",
+    g_autofree char *ran = trace->is_unknown ? NULL : describe(basis, mutant, &trace->all);
+    g_autofree char *strays = trace->has_strays && status_is_undetected(verdict->status)
+                                  ? describe(basis, mutant, &trace->strays)
+                                  : NULL;
+    g_autofree char *anchor = ran || strays ? outline_anchor(basis->bodies, mutant) : NULL;
+    return json_pack("{ss ss ss* ss* ss* ss ss* ss* ss*}", "id", mutant->id, "status",
                      status_names[verdict->status], "reason", verdict->reason, "runner",
                      verdict->runner, "killed_by", verdict->killed_by, "basis", basis->id, "anchor",
-                     anchor, "ran", ran);
+                     anchor, "ran", ran, "strays", strays);
 }
 
 /* A committed line changes only with the code or the verdict; not with the machine, or with which

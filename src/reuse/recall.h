@@ -24,6 +24,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Recall, recall_free)
 bool recall_find(Recall *recall, const Mutant *mutant, const GArray *reach, Verdict *verdict,
                  const Test **killer);
 
+/* For a mutant that the whole suite has passed with: a new array of the tests that might now do
+ * otherwise, or NULL if that is not known. `trace` gets the strays of the others. */
+GArray *recall_open_tests(Recall *recall, const Mutant *mutant, Trace *trace);
+
 /* The test that killed the mutant last time, or NULL. */
 const Test *recall_last_killer(Recall *recall, const Mutant *mutant);
 

@@ -101,6 +101,8 @@ static json_t *pack_trial(const Setting *setting, const Trial *trial)
         json_object_set_new(request, "mutant", pack_mutant(trial));
     if (trial->goes_on)
         json_object_set_new(request, "go_on", json_true());
+    if (trial->is_itemized)
+        json_object_set_new(request, "itemize", json_true());
     if (trial->with_company)
         json_object_set_new(request, "with_company", json_true());
     if (trial->tests)
@@ -178,6 +180,7 @@ static void on_result(Course *course, const json_t *message)
     outcome->has_state = json_is_integer(json_object_get(message, "state"));
     outcome->state = json_integer_at(message, "state");
     outcome->preload = json_incref(json_object_get(message, "preload"));
+    outcome->items = json_incref(json_object_get(message, "items"));
     outcome->bypassed = g_intern_string(json_text_at(message, "bypassed"));
     outcome->bypassed_by = g_intern_string(json_text_at(message, "bypassed_by"));
     take_trace(outcome, message);

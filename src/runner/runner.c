@@ -73,6 +73,7 @@ void outcome_clear(Outcome *outcome)
     g_clear_pointer(&outcome->titles, g_ptr_array_unref);
     g_clear_pointer(&outcome->killers, g_ptr_array_unref);
     json_decref(outcome->preload);
+    json_decref(outcome->items);
     *outcome = (Outcome){0};
 }
 

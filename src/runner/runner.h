@@ -43,7 +43,8 @@ typedef struct {
     bool is_fresh;        /* the mutant must be there from the start of loading */
     bool exact_lines;     /* some test reads the mutant's file */
     bool wants_state;
-    bool is_survey; /* goes on after a failure, and makes records */
+    bool is_itemized; /* the outcome is to say what each test has run */
+    bool is_survey;   /* goes on after a failure, and makes records */
     bool is_reversed;
     bool goes_on;  /* after a failure, to name all that fail */
     bool is_valid; /* the mutant is known to pass the type check */
@@ -95,8 +96,10 @@ typedef struct {
     double testing_seconds; /* in compiling, loading and testing, as an agent saw it; else 0 */
     int exit_status;        /* of a test command */
     GArray *ran;            /* the sites of bodies and of readings; NULL if unknown */
-    GPtrArray *failures;    /* interned: the keys of all that failed, from an agent that went on */
-    GPtrArray *titles;      /* interned: the names in a test command's own reports, or NULL */
+    json_t
+        *items; /* by key, the sites of the bodies that a test ran, or null; `ran` has the rest */
+    GPtrArray *failures;  /* interned: the keys of all that failed, from an agent that went on */
+    GPtrArray *titles;    /* interned: the names in a test command's own reports, or NULL */
     GPtrArray *killers;   /* interned: the names of all that failed, if the command ran them all */
     GPtrArray *records;   /* from a survey */
     double aside_seconds; /* spent on the survey itself */

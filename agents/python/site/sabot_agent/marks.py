@@ -117,6 +117,12 @@ class Marks:
         """What another program runs leaves no mark."""
         return getrusage(RUSAGE_CHILDREN).ru_minflt != self._children
 
+    def take(self) -> list[int] | None:
+        """What has run since the last call; None if that is not known."""
+        sites = None if self.has_had_children() else self.sites()
+        self.begin()
+        return sites
+
     def sites(self) -> list[int]:
         sites, number = [], -1
         while (number := self._memory.find(b"\1", number + 1)) >= 0:

@@ -88,6 +88,12 @@ class Agent(Plain):
         else:
             self._begin(request)
 
+    def _take_state(self, session: pytest.Session) -> State | None:
+        parameters = [getattr(item, "callspec", None) for item in session.items]
+        with suppress(Exception):
+            return State(self.setup["folder"], [each.params for each in parameters if each])
+        return None
+
     def _wait_after_load(self, session: pytest.Session) -> None:
         zygote = self.zygote
         obstacle = "fails" if session.testsfailed else fork_obstacle(self._files_before)
@@ -98,9 +104,7 @@ class Agent(Plain):
         zygote.forget_mutant()
         linecache.clearcache()
         allow_any_steps()
-        parameters = [getattr(item, "callspec", None) for item in session.items]
-        with suppress(Exception):
-            self._state = State(self.setup["folder"], [each.params for each in parameters if each])
+        self._state = self._take_state(session)
         zygote.channel.send(event="ready", obstacle=obstacle)
         self._begin(zygote.serve())
 
@@ -169,6 +173,8 @@ class Agent(Plain):
         if not self.trial:
             self._wait_after_load(session)
         assert self.trial
+        if self.trial.needs_own_state:
+            self.trial.watch_state(self._take_state(session))
         gc.freeze()
         if is_replaced(session.config.hook.pytest_runtestloop):
             self.trial.end("lost")

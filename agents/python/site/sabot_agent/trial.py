@@ -48,6 +48,8 @@ class Trial:
         self._running: str | None = None
         self._has_begun = False
         self._failures: list[str] = []
+        self._item_marks = zygote.marks if request.get("itemize") else None
+        self._items: dict[str, list[int] | None] = {}
         self._testing = zygote.compiling_seconds
         self._testing_since: float | None = perf_counter()
         self._limit(zygote.plan["load"])
@@ -103,6 +105,7 @@ class Trial:
             self.survey.report_load(failed=bool(session.testsfailed))
         keys = self._choose(session, items)
         self._has_begun = bool(keys)
+        self._note_item("")
         for index, key in enumerate(keys):
             item = items[key]
             vars(item).update(repr_failure=_no_traceback, _repr_failure_py=_no_traceback)
@@ -116,6 +119,7 @@ class Trial:
             self._stop_clock()
             if getpid() != self._pid:
                 _exit(0)
+            self._note_item(key)
             if self.lingers:
                 _make_runnable_again(item)
             if self.survey:
@@ -138,6 +142,17 @@ class Trial:
             state = self._digest()
             threading._shutdown()  # type: ignore[attr-defined]
             self.end("passed", state=state)
+
+    def _note_item(self, key: str) -> None:
+        if self._item_marks:
+            self._items[key] = self._item_marks.take()
+
+    @property
+    def needs_own_state(self) -> bool:
+        return bool(self._item_marks and self._request.get("state") and not self._state)
+
+    def watch_state(self, state: State | None) -> None:
+        self._state = state
 
     def _fail(self, session: pytest.Session, key: str, item: pytest.Item) -> None:
         # Fixtures may hold things outside the workspace, which nothing else would give back.
@@ -185,6 +200,8 @@ class Trial:
             details.update(self.survey.findings() if self.survey else {})
             if (marks := self._zygote.marks) and not marks.has_had_children():
                 details["ran"] = marks.sites()
+            if self._item_marks and result == "passed":
+                details["items"] = self._items
             if self._request.get("go_on"):
                 details["failures"] = self._failures
             self._stop_clock()
