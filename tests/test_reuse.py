@@ -52,7 +52,8 @@ class Model:
 
     def python(self):
         source = (
-            f"OFFSET = {self.offset} + 0\nUNIT = 1 + 1\n\ndef limit():\n    return int(open('limit.txt').read())\n"
+            f"OFFSET = {self.offset}\nUNIT = 1 + 1\n"
+            "\ndef limit():\n    return int(open('limit.txt').read())\n"
         )
         for n in range(COUNT):
             source += (

@@ -401,6 +401,9 @@ Suite *baseline_run(const Project *project, const GPtrArray *workers, Switches *
         suite_learn(baseline.suite, &baseline.forward, &baseline.backward);
         Usage used = baseline.forward.used;
         baseline.suite->seconds = used.seconds = plain_seconds(&baseline);
+        Usage spared = runner_of(baseline.first)->spared;
+        used.seconds += spared.seconds;
+        used.memory += spared.memory;
         baseline.suite->limits = runner_limits(project->config, used);
         passed = leaves_time(baseline.suite, error) && prove_workspace_is_loaded(&baseline, error);
     }

@@ -82,7 +82,8 @@ bool court_run(Court *court, Worker *worker, Runner *runner, Trial trial, bool a
 
 bool court_time_reference(Court *court, Worker *worker, const Config *config, GError **error)
 {
-    if (!worker->fast || court->suite->limits.seconds <= runner_limits(config, (Usage){0}).seconds)
+    if (!worker->fast || worker->fast->spared.seconds > 0 ||
+        court->suite->limits.seconds <= runner_limits(config, (Usage){0}).seconds)
         return true;
     g_auto(GStrv) left_out = suite_left_out(court->suite, NULL);
     g_auto(Outcome) outcome = {0};

@@ -14,7 +14,8 @@ static bool start_worker(Worker *worker, void *data, GError **error)
 {
     const Start *start = data;
     return worker->reference ||
-           worker_start(worker, start->engine->project, start->engine->sandbox, start->fast, error);
+           worker_start(worker, start->engine->workers->pdata[0], start->engine->project,
+                        start->engine->sandbox, start->fast, error);
 }
 
 /* A first set-up or build downloads into caches that all workers share, and few tools lock them. */
@@ -31,7 +32,7 @@ static bool start_workers(Engine *engine, const RunnerType *fast, GError **error
         worker->setting.roster = engine->roster;
     }
     g_autoptr(GPtrArray) first = g_ptr_array_new();
-    if (config_text(project->config, OPTION_SETUP_COMMAND) ||
+    if ((fast && fast->build) || config_text(project->config, OPTION_SETUP_COMMAND) ||
         config_text(project->config, OPTION_BUILD_COMMAND))
         g_ptr_array_add(first, engine->workers->pdata[0]);
     return workers_do(first, start_worker, &start, project->events, error) &&

@@ -8,6 +8,12 @@
 /* What a trial may take beside its tests. */
 #define FORK_SECONDS 0.1
 
+/* Each trial of leading tests has this many times the tests of the one before. They cost this much
+ * beside their tests, and get this share of the time of all. */
+#define LEADING_GROWTH 4
+#define RELOAD_SECONDS 0.01
+#define LEADING_SHARE 0.4
+
 #define USUAL_RERUNS 3
 
 /* What may be tried in a used process. Its limits decide nothing: they only end the attempt. */
@@ -115,7 +121,9 @@ static bool narrow_to_killer(Case *c, Trial trial, const Test *killer, double fa
 {
     double before = suite_seconds_of(c->bench->suite, evidence) - killer->seconds;
     double own = MAX(killer->seconds, failed_after - before - FORK_SECONDS);
-    if (!killer->key || 2 * before < own + (killer->group ? 2 * killer->group->load_seconds : 0))
+    bool pays = c->worker->fast->type->keeps_order ||
+                2 * before >= own + (killer->group ? 2 * killer->group->load_seconds : 0);
+    if (!killer->key || !pays)
         return true;
     g_autoptr(GArray) alone = only(killer);
     g_auto(Outcome) outcome = {0};
@@ -159,7 +167,8 @@ static bool confirm(Case *c, Runner *runner, Trial trial, const Outcome *outcome
     }
     bool has_failed = outcome->result == RESULT_FAILED;
     bool has_groups = suite_has_groups(c->bench->suite);
-    g_autoptr(GArray) evidence = !trial.tests ? NULL
+    g_autoptr(GArray) evidence = !trial.tests                ? NULL
+                                 : runner->type->keeps_order ? g_array_copy((GArray *)trial.tests)
                                  : has_groups ? tests_beside(c->bench->suite, trial.tests, killer)
                                               : tests_up_to(trial.tests, killer);
     trial.tests = evidence;
@@ -356,6 +365,27 @@ static bool try_in_used_process(Case *c, const GArray *ranked, Finding *finding)
     return true;
 }
 
+/* For a runner that keeps its own order, the likeliest killers get trials of their own, as long as
+ * those cost far less than one of all `ranked` would. */
+static bool try_leading_tests(Case *c, const GArray *ranked, Finding *finding)
+{
+    const Suite *suite = c->bench->suite;
+    double whole = suite_seconds_of(suite, ranked);
+    double spent = 0;
+    for (guint first = 0, count = 1; first + count < ranked->len && *finding == FINDING_CLEAN;
+         first += count, count *= LEADING_GROWTH) {
+        g_autoptr(GArray) some = g_array_new(FALSE, FALSE, sizeof(guint));
+        g_array_append_vals(some, &g_array_index(ranked, guint, first), count);
+        spent += RELOAD_SECONDS + suite_seconds_of(suite, some);
+        if (first > 0 && spent > LEADING_SHARE * whole)
+            break;
+        g_array_sort(some, compare_indexes);
+        if (!try_tests(c, some, false, 0, finding))
+            return false;
+    }
+    return true;
+}
+
 static bool try_reaching_tests(Case *c, Reach reach, Finding *finding)
 {
     g_autoptr(GArray) ranked = ranked_copy(c, reach.tests);
@@ -365,6 +395,11 @@ static bool try_reaching_tests(Case *c, Reach reach, Finding *finding)
     *finding = FINDING_CLEAN;
     if (!c->trial.is_fresh && !reach.is_unsteady && !try_in_used_process(c, shared, finding))
         return false;
+    if (c->worker->fast->type->keeps_order) {
+        if (!try_leading_tests(c, shared, finding))
+            return false;
+        g_array_sort(shared, compare_indexes);
+    }
     if ((*finding == FINDING_CLEAN && !try_tests(c, shared, may_settle, 0, finding)) ||
         (*finding == FINDING_CLEAN && !try_tests(c, exclusive, may_settle, 0, finding)))
         return false;
@@ -501,9 +536,11 @@ static bool try_fast_runner(Case *c, Status *undetected, Finding *finding)
     c->trial.exact_lines = is_reached(suite_reach(suite, NULL, c->trial.mutant));
     if (!worker_place(c->worker, &c->trial, &placement, c->error))
         return false;
-    if (placement.method == METHOD_NONE || placement.method == METHOD_INVALID) {
+    if (!placement.sites) {
         *finding = placement.method == METHOD_NONE ? FINDING_UNCLEAR
-                                                   : rule(c, runner, STATUS_INVALID, NULL);
+                   : placement.method == METHOD_ABSENT
+                       ? rule(c, runner, STATUS_IGNORED, REASON_ABSENT)
+                       : rule(c, runner, STATUS_INVALID, NULL);
         return true;
     }
     Reach reach = suite_reach(suite, placement.sites, c->trial.mutant);

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "config/jvm.h"
 #include "config/node.h"
 #include "config/toolchain.h"
 #include "engine/scope.h"
@@ -214,6 +215,10 @@ bool part_detect(Project *part, GError **error)
         (part_has_language(part, "javascript") || part_has_language(part, "typescript"))) {
         g_clear_pointer(&part->hindrance, g_free);
         return node_choose_runner(config, &part->hindrance, error);
+    }
+    if (!has_python && (part_has_language(part, "java") || part_has_language(part, "kotlin"))) {
+        g_clear_pointer(&part->hindrance, g_free);
+        return jvm_choose_runner(config, &part->hindrance, error);
     }
     if (!has_python)
         return config_set_text(config, "runner", "command", ORIGIN_DETECTED, error);

@@ -9,6 +9,10 @@
 #define FEWEST_RECHECKS 2
 #define MOST_RECHECKS 6
 #define RECHECK_SHARE 0.01
+/* For a runner that foresees: the most mutants that a worker takes at once, and into how many such
+ * shares it divides what is left for it, so that all workers end together. */
+#define LONGEST_STRIDE 64
+#define STRIDES_LEFT 3
 
 typedef struct {
     Engine *engine;
@@ -39,27 +43,63 @@ static bool decide(Round *round, Worker *worker, guint index, ParseFilter *filte
     return true;
 }
 
+/* The indexes of the mutants that the worker is to judge next; none at the end. */
+static Span take_stride(Round *round, const Worker *worker)
+{
+    const GPtrArray *all = round->mutants;
+    Mutant *const *mutants = (Mutant *const *)all->pdata;
+    bool foresees = worker->fast && worker->fast->type->foresee;
+    for (guint first = round->next;;) {
+        guint share = (all->len - first) / (STRIDES_LEFT * round->engine->workers->len);
+        guint end = MIN(first + 1, all->len);
+        while (foresees && end < first + MIN(share, LONGEST_STRIDE) &&
+               mutants[end]->edits->source == mutants[first]->edits->source)
+            end++;
+        if (atomic_compare_exchange_weak(&round->next, &first, end))
+            return (Span){first, end};
+    }
+}
+
+static bool is_over(const Round *round, guint index)
+{
+    return round->has_failed || (round->deadline > 0 && seconds_now() > round->deadline &&
+                                 index >= round->engine->workers->len);
+}
+
+static bool judge_stride(Round *round, Worker *worker, Span stride, ParseFilter *filter,
+                         GError **error)
+{
+    g_autoptr(GPtrArray) pending = g_ptr_array_new();
+    for (guint i = stride.start; i < stride.end; i++) {
+        if (((const Mutant *)round->mutants->pdata[i])->verdict.status == STATUS_PENDING)
+            g_ptr_array_add(pending, round->mutants->pdata[i]);
+    }
+    Runner *fast = worker->fast;
+    if (pending->len && fast && fast->type->foresee && !fast->type->foresee(fast, pending, error))
+        return false;
+    for (guint i = stride.start; i < stride.end && !is_over(round, i); i++) {
+        if (((const Mutant *)round->mutants->pdata[i])->verdict.status == STATUS_PENDING &&
+            !decide(round, worker, i, filter, error))
+            return false;
+    }
+    return true;
+}
+
 static bool judge_mutants(Worker *worker, void *data, GError **error)
 {
     Round *round = data;
     g_auto(ParseFilter) filter = {0};
-    if (!atomic_exchange(&round->is_timed, true) &&
-        !court_time_reference(round->engine->bench.court, worker, round->engine->project->config,
-                              error)) {
-        round->has_failed = true;
-        return false;
+    bool is_well = atomic_exchange(&round->is_timed, true) ||
+                   court_time_reference(round->engine->bench.court, worker,
+                                        round->engine->project->config, error);
+    while (is_well) {
+        Span stride = take_stride(round, worker);
+        if (stride.start == stride.end || is_over(round, stride.start))
+            return true;
+        is_well = judge_stride(round, worker, stride, &filter, error);
     }
-    for (guint i; (i = round->next++) < round->mutants->len && !round->has_failed;) {
-        const Mutant *mutant = round->mutants->pdata[i];
-        if (round->deadline > 0 && seconds_now() > round->deadline &&
-            i >= round->engine->workers->len)
-            break;
-        if (mutant->verdict.status == STATUS_PENDING && !decide(round, worker, i, &filter, error)) {
-            round->has_failed = true;
-            return false;
-        }
-    }
-    return true;
+    round->has_failed = true;
+    return false;
 }
 
 /* What the kills of a round rest on. */

@@ -46,8 +46,8 @@ static bool set_up(Worker *worker, const Project *project, GError **error)
     return worker->python != NULL;
 }
 
-bool worker_start(Worker *worker, const Project *project, const Sandbox *sandbox,
-                  const RunnerType *fast, GError **error)
+bool worker_start(Worker *worker, const Worker *first, const Project *project,
+                  const Sandbox *sandbox, const RunnerType *fast, GError **error)
 {
     worker->setting.sources = project->sources;
     worker->setting.workspace = workspace_new(sandbox, worker->number, error);
@@ -55,7 +55,10 @@ bool worker_start(Worker *worker, const Project *project, const Sandbox *sandbox
         return false;
     worker->reference = command_runner.new(&command_runner, &worker->setting);
     worker->fast = fast ? fast->new (fast, &worker->setting) : NULL;
-    return command_runner.ready(worker->reference, error);
+    if (fast && fast->build && !fast->build(worker->fast, first->fast, error))
+        return false;
+    return (fast && fast->build && !worker->fast->handicap) ||
+           command_runner.ready(worker->reference, error);
 }
 
 static bool edit(Workspace *workspace, const Source *source, GBytes *taken, GError **error)

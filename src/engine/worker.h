@@ -15,9 +15,10 @@ typedef struct {
 Worker *worker_new(guint number);
 void worker_free(Worker *worker);
 
-/* Makes the workspace, sets it up and builds it. `fast` may be NULL. */
-bool worker_start(Worker *worker, const Project *project, const Sandbox *sandbox,
-                  const RunnerType *fast, GError **error);
+/* Makes the workspace, sets it up and builds it. `fast` may be NULL. If there is anything to build,
+ * `first` is this worker or one that has been started. */
+bool worker_start(Worker *worker, const Worker *first, const Project *project,
+                  const Sandbox *sandbox, const RunnerType *fast, GError **error);
 
 void worker_drop_fast_runner(Worker *worker);
 

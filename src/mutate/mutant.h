@@ -51,6 +51,7 @@ typedef struct {
 
 /* Of an ignored mutant. It is found out only when the mutant is about to be tested. */
 #define REASON_UNPARSABLE "unparsable"
+#define REASON_ABSENT "not compiled in"
 
 #define ID_LENGTH 64
 #define SHORT_ID_LENGTH 10

@@ -57,7 +57,7 @@ json_t *agent_plan(const Plan *plan)
                      plan->traces);
 }
 
-static json_t *pack_mutant(const Trial *trial)
+json_t *agent_mutant(const Trial *trial)
 {
     json_t *edits = json_array();
     for (guint i = 0; i < trial->mutant->edit_count; i++) {
@@ -71,13 +71,15 @@ static json_t *pack_mutant(const Trial *trial)
 bool agent_place(Zygote *zygote, const Trial *trial, Placement *placement, GError **error)
 {
     g_autoptr(json_t) answer = NULL;
-    json_t *question = json_pack("{ss so}", "op", "place", "mutant", pack_mutant(trial));
+    json_t *question = json_pack("{ss so}", "op", "place", "mutant", agent_mutant(trial));
     if (!channel_ask(&zygote->channel, zygote->process, question, &answer, error))
         return false;
     zygote->is_lost = !answer;
     if (answer && json_flag_at(answer, "invalid"))
         placement->method = METHOD_INVALID;
-    else if (answer)
+    else if (json_flag_at(answer, "absent"))
+        placement->method = METHOD_ABSENT;
+    else if (answer && !json_flag_at(answer, "declined"))
         *placement = (Placement){json_flag_at(answer, "needs_load") ? METHOD_LOAD : METHOD_SWITCH,
                                  json_to_sizes(json_object_get(answer, "sites")),
                                  json_to_sizes(json_object_get(answer, "own_sites")),
@@ -98,7 +100,7 @@ static json_t *pack_trial(const Setting *setting, const Trial *trial)
         json_object_set_new(request, "switch",
                             json_integer(switches_number_of(setting->switches, trial->mutant)));
     else if (trial->mutant)
-        json_object_set_new(request, "mutant", pack_mutant(trial));
+        json_object_set_new(request, "mutant", agent_mutant(trial));
     if (trial->goes_on)
         json_object_set_new(request, "go_on", json_true());
     if (trial->is_itemized)
@@ -149,7 +151,7 @@ static void on_record(Course *course, const json_t *message)
     Record *record = message ? outcome_add_record(course->outcome, message) : NULL;
     take_readings(course->zygote, record ? record->sites : NULL);
     if (record) {
-        if (!record->group)
+        if (!json_object_get(message, "seconds"))
             record->seconds = seconds_now() - course->last_record;
     } else if (!course->outcome->records) {
         course->outcome->aside_seconds += seconds_now() - course->last_record;

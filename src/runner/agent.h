@@ -22,6 +22,7 @@ void zygote_close(Zygote *zygote);
 /* Each returns a new message. */
 json_t *agent_setup(const Setting *setting);
 json_t *agent_plan(const Plan *plan);
+json_t *agent_mutant(const Trial *trial);
 
 bool agent_place(Zygote *zygote, const Trial *trial, Placement *placement, GError **error);
 bool agent_run(Zygote *zygote, const Trial *trial, Outcome *outcome, GError **error);

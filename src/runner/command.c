@@ -29,7 +29,7 @@ typedef struct {
 static Runner *command_new(const RunnerType *type, const Setting *setting)
 {
     Command *command = g_new0(Command, 1);
-    command->base = (Runner){type, setting, NULL};
+    command->base = (Runner){.type = type, .setting = setting};
     command->workspace = setting->workspace;
     command->config = setting->workspace->sandbox->config;
     if (setting->python)
@@ -299,5 +299,5 @@ static bool command_run(Runner *runner, const Trial *trial, Outcome *outcome, GE
            tell_invalid(command, trial->mutant, outcome, error);
 }
 
-const RunnerType command_runner = {"command",   command_new,  command_ready, NULL,
-                                   command_run, command_free, false};
+const RunnerType command_runner = {"command", command_new, command_ready, .run = command_run,
+                                   .free = command_free};

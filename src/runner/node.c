@@ -18,7 +18,7 @@ typedef struct {
 static Runner *node_new(const RunnerType *type, const Setting *setting)
 {
     Node *node = g_new0(Node, 1);
-    node->base = (Runner){type, setting, NULL};
+    node->base = (Runner){.type = type, .setting = setting};
     return &node->base;
 }
 
@@ -190,7 +190,7 @@ static bool node_run(Runner *runner, const Trial *trial, Outcome *outcome, GErro
 
 #define NODE_RUNNER(name)                                                                          \
     {                                                                                              \
-        name, node_new, node_ready, node_place, node_run, node_free, true                          \
+        name, node_new, node_ready, node_place, node_run, node_free, .uses_switches = true         \
     }
 
 const RunnerType vitest_runner = NODE_RUNNER("vitest");

@@ -15,7 +15,7 @@ typedef struct {
 static Runner *pytest_new(const RunnerType *type, const Setting *setting)
 {
     Pytest *pytest = g_new0(Pytest, 1);
-    pytest->base = (Runner){type, setting, NULL};
+    pytest->base = (Runner){.type = type, .setting = setting};
     return &pytest->base;
 }
 
@@ -157,5 +157,5 @@ static bool pytest_run(Runner *runner, const Trial *trial, Outcome *outcome, GEr
            (agent_run(zygote, trial, outcome, error) && stop_if_lost(pytest, zygote));
 }
 
-const RunnerType pytest_runner = {"pytest",   pytest_new,  pytest_ready, pytest_place,
-                                  pytest_run, pytest_free, false};
+const RunnerType pytest_runner = {"pytest",     pytest_new, pytest_ready,
+                                  pytest_place, pytest_run, .free = pytest_free};

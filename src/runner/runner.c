@@ -7,8 +7,8 @@
 
 const RunnerType *runner_named(const char *name)
 {
-    const RunnerType *types[] = {&pytest_runner, &vitest_runner, &jest_runner,
-                                 &mocha_runner,  &node_runner,   &command_runner};
+    const RunnerType *types[] = {&pytest_runner, &vitest_runner, &jest_runner,   &mocha_runner,
+                                 &node_runner,   &junit_runner,  &command_runner};
     for (size_t i = 0; i < G_N_ELEMENTS(types); i++) {
         if (same(types[i]->name, name))
             return types[i];

@@ -117,6 +117,7 @@ Record *outcome_add_record(Outcome *outcome, const json_t *facts);
 typedef enum {
     METHOD_NONE, /* this runner cannot place it */
     METHOD_INVALID,
+    METHOD_ABSENT, /* the build does not compile its code */
     METHOD_SWITCH, /* it can be switched on after loading */
     METHOD_LOAD,
 } Method;
@@ -154,17 +155,24 @@ typedef struct RunnerType {
     bool (*place)(Runner *runner, const Trial *trial, Placement *placement, GError **error);
     bool (*run)(Runner *runner, const Trial *trial, Outcome *outcome, GError **error);
     void (*free)(Runner *runner);
+    /* Optional: builds the project in place of the reference. `first` has done so already, unless
+     * it is this very runner. */
+    bool (*build)(Runner *runner, const Runner *first, GError **error);
+    /* Optional: these mutants of one file will be placed next. */
+    bool (*foresee)(Runner *runner, const GPtrArray *mutants, GError **error);
     bool uses_switches;
+    bool keeps_order; /* it runs chosen tests in an order of its own, and each trial loads anew */
 } RunnerType;
 
 struct Runner {
     const RunnerType *type;
     const Setting *setting;
     const char *handicap; /* interned: why it is slower than it could be, or of no use */
+    Usage spared;         /* what the test command uses beside the tests, if it is known */
 };
 
 extern const RunnerType command_runner, pytest_runner, vitest_runner, jest_runner, mocha_runner,
-    node_runner;
+    node_runner, junit_runner;
 
 const RunnerType *runner_named(const char *name);
 

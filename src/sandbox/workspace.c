@@ -187,7 +187,7 @@ bool workspace_use_layer(Workspace *workspace, Layer layer, GError **error)
            mirror_restore(workspace->empty_temporary, NULL, &ignored, error);
 }
 
-static bool keep(Workspace *workspace, GError **error)
+bool workspace_keep(Workspace *workspace, GError **error)
 {
     g_autofree char *tree = path_join(workspace->folder, "rw/tree");
     g_autofree char *kept = path_join(workspace->folder, "kept");
@@ -196,6 +196,14 @@ static bool keep(Workspace *workspace, GError **error)
         return false;
     mirror_adopt(workspace->tree, kept);
     return true;
+}
+
+bool workspace_copy_kept(Workspace *workspace, const Workspace *other, GError **error)
+{
+    g_autofree char *tree = path_join(workspace->folder, "rw/tree");
+    g_autofree char *kept = path_join(other->folder, "kept");
+    tree_remove(tree);
+    return copy_tree(kept, tree, error) && workspace_keep(workspace, error);
 }
 
 void workspace_clear_output(Workspace *workspace)
@@ -273,7 +281,7 @@ bool workspace_establish(Workspace *workspace, OptionId option, Usage *used, GEr
         return false;
     *used = meter.used;
     if (status == 0)
-        return keep(workspace, error);
+        return workspace_keep(workspace, error);
     g_autofree char *headline = g_strdup_printf(
         "the %s `%s` fails without any mutant (exit status %d)", options[option].key,
         config_text(workspace->sandbox->config, option), status);

@@ -60,8 +60,14 @@ bool workspace_run(Workspace *workspace, char *const *command, char *const *env,
 /* The words that hand the command of an option to the shell. */
 GStrv workspace_shell_command(const Workspace *workspace, OptionId option);
 
-/* Runs the command of an option, which must succeed, and makes what it leaves the state to restore:
- * for the set-up, and for the first build. */
+/* Makes the present state the one to restore. */
+bool workspace_keep(Workspace *workspace, GError **error);
+
+/* Keeps a copy of what `other` has kept. */
+bool workspace_copy_kept(Workspace *workspace, const Workspace *other, GError **error);
+
+/* Runs the command of an option, which must succeed, and keeps what it leaves: for the set-up, and
+ * for the first build. */
 bool workspace_establish(Workspace *workspace, OptionId option, Usage *used, GError **error);
 
 /* Fails with FAULT_BASELINE, and shows the last command's output below the headline. */

@@ -1,0 +1,17 @@
+/* The one time that Maven or Gradle runs for the junit runner, and the agent's jar. */
+#pragma once
+
+#include "runner/runner.h"
+
+/* Builds the project in the workspace, and keeps that. `answer` gets a new object: how the build
+ * compiles and tests, or an `obstacle`. */
+bool jvm_build_ask(const Setting *setting, json_t **answer, Usage *used, GError **error);
+
+/* A new copy of the answer in `from`, for the same build in `to`. */
+json_t *jvm_build_move(const json_t *answer, const Workspace *from, const Workspace *to);
+
+/* The first message of any part of the agent. */
+json_t *jvm_build_setup(const Setting *setting);
+
+/* The words that run a main class of the agent, with the JDK at `home` or, if NULL, the user's. */
+GStrv jvm_build_command(const Workspace *workspace, const char *home, const char *class_name);
