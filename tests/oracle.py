@@ -6,7 +6,7 @@ usage: tests/oracle.py [FIXTURE...]     (after scripts/test has installed the to
 sabot only lists the edits. A fixture's oracle.json may give the `environment` under .tools/,
 more pytest `arguments`, a folder to `import_from`, and console `scripts`. That of a JavaScript
 fixture gives `commands` by framework, each of which gets a file of verdicts, and may give a
-`check`, whose failure makes a mutant invalid.
+`check`, whose failure makes a mutant invalid. That of a Maven fixture says `build`.
 """
 
 import json
@@ -24,6 +24,7 @@ from pathlib import Path
 REPOSITORY = Path(__file__).resolve().parent.parent
 FIXTURES = REPOSITORY / "tests" / "fixtures"
 TIME_LIMIT = 10
+MAVEN_TIME_LIMIT = 150
 
 
 def describe(mutant):
@@ -95,6 +96,15 @@ def node_verdict(scratch, project, settings, files):
     return "undetected" if succeeds(["sh", "-c", settings["command"]], *place) else "detected"
 
 
+def maven_verdict(scratch, project, settings, files):
+    command = ["timeout", str(MAVEN_TIME_LIMIT), "mvn", "-q", "-B", "test"]
+    variables = os.environ | {"MAVEN_OPTS": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"}
+    done = subprocess.run(command, cwd=project, env=variables, capture_output=True)
+    if b"Compilation failure" in done.stdout:
+        return "invalid"
+    return "detected" if done.returncode else "undetected"
+
+
 def verdict(fixture, settings, edits):
     with tempfile.TemporaryDirectory() as scratch:
         project = shutil.copytree(fixture, Path(scratch, "project"))
@@ -104,6 +114,7 @@ def verdict(fixture, settings, edits):
             text = text[: edit["start"]] + edit["replacement"].encode() + text[edit["end"] :]
             file.write_bytes(text)
         judge = node_verdict if "command" in settings else python_verdict
+        judge = maven_verdict if "build" in settings else judge
         return judge(Path(scratch), project, settings, [project / edit["file"] for edit in edits])
 
 

@@ -1,14 +1,16 @@
 #include "config/jvm.h"
 
 #define CALL_OF(tool) "^\\s*(\\w+=\\S*\\s+)*(\\S*/)?" tool "w?\\s[^;&|<>#\\n]*$"
-#define TEST_TASK "\\s(\\S*:)?(test|\\w+Test)(\\s|$)"
+#define TEST_TASK "\\s(\\S*:)?(test|[a-z]\\w*Test)(?!\\S)"
+#define GRADLE_FILTER "\\s--(tests[= ]('[^']*'|\"[^\"]*\"|\\S+)|fail-fast)"
 /* Besides the tests, these run checks or other programs that a mutant could fail. */
 #define WIDER_TASK                                                                                 \
     "\\s(\\S*:)?(package|verify|install|deploy|integration-test|site|check|build)(\\s|$)"
 
 static bool command_matches(const Config *config, const char *pattern)
 {
-    return g_regex_match_simple(pattern, config_text(config, OPTION_TEST_COMMAND), G_REGEX_RAW, 0);
+    const char *command = config_text(config, OPTION_TEST_COMMAND);
+    return command && g_regex_match_simple(pattern, command, G_REGEX_RAW, 0);
 }
 
 bool jvm_uses_gradle(const Config *config)
@@ -16,21 +18,38 @@ bool jvm_uses_gradle(const Config *config)
     return command_matches(config, CALL_OF("gradle"));
 }
 
+bool jvm_is_plain_call(const Config *config)
+{
+    return (jvm_uses_gradle(config) || command_matches(config, CALL_OF("mvn"))) &&
+           command_matches(config, TEST_TASK) && !command_matches(config, WIDER_TASK) &&
+           same(config->origins[OPTION_BUILD_COMMAND], ORIGIN_DETECTED);
+}
+
 static const char *find_hindrance(const Config *config)
 {
-    if (!(jvm_uses_gradle(config) || command_matches(config, CALL_OF("mvn"))) ||
-        !command_matches(config, TEST_TASK))
-        return "the test command is no plain call of `mvn test` or `gradle test`";
-    if (command_matches(config, WIDER_TASK))
-        return "the test command does more than test";
-    if (config_text(config, OPTION_RESET_COMMAND) ||
-        !same(config->origins[OPTION_BUILD_COMMAND], ORIGIN_DETECTED))
-        return "the test command has a reset or a build of the user's before it";
-    return NULL;
+    if (!jvm_is_plain_call(config))
+        return "the test command is no plain call of `mvn test` or `gradle test`, or has a build of the user's before it";
+    return config_text(config, OPTION_RESET_COMMAND) ? "the test command has a reset before it"
+                                                     : NULL;
+}
+
+/* With the tool and the options that the user has chosen for the tests. */
+static bool derive_build(Config *config, GError **error)
+{
+    bool is_gradle = jvm_uses_gradle(config);
+    g_autoptr(GRegex) tasks =
+        g_regex_new(is_gradle ? TEST_TASK "|" GRADLE_FILTER : TEST_TASK, G_REGEX_RAW, 0, NULL);
+    g_autofree char *rest = g_regex_replace_literal(tasks, config_text(config, OPTION_TEST_COMMAND),
+                                                    -1, 0, "", 0, NULL);
+    g_autofree char *build =
+        g_strconcat(rest, is_gradle ? " " GRADLE_ALONE " testClasses" : " test-compile", NULL);
+    return config_set_text(config, "build_command", build, ORIGIN_DETECTED, error);
 }
 
 bool jvm_choose_runner(Config *config, char **hindrance, GError **error)
 {
+    if (jvm_is_plain_call(config) && !derive_build(config, error))
+        return false;
     const char *wanted = config_text(config, OPTION_RUNNER);
     if (same(wanted, "command"))
         return true;

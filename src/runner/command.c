@@ -2,10 +2,13 @@
 #include "runner/runner.h"
 
 #include "base/files.h"
+#include "config/jvm.h"
 #include "config/node.h"
 #include "mutate/language.h"
 #include "runner/channel.h"
 #include "runner/junit_reports.h"
+#include "runner/jvm_build.h"
+#include "runner/jvm_reference.h"
 #include "runner/node_skips.h"
 #include "runner/python_env.h"
 
@@ -19,6 +22,7 @@ typedef struct {
     Workspace *workspace;
     PytestCommand *pytest; /* NULL for any other test command */
     char *script;          /* a Node project's test command, written out; or NULL */
+    bool is_jvm;           /* the test command is a plain call of Maven or Gradle, and builds too */
     bool is_built;
     Usage build_used;
     GPtrArray *stale; /* of Source: mutated when they were last built */
@@ -36,6 +40,7 @@ static Runner *command_new(const RunnerType *type, const Setting *setting)
         command->pytest = pytest_command_parse(config_text(command->config, OPTION_TEST_COMMAND));
     g_autoptr(GPtrArray) steps = runner_node_steps(command->workspace);
     command->script = steps ? node_steps_join(steps) : NULL;
+    command->is_jvm = jvm_is_plain_call(command->config);
     command->stale = g_ptr_array_new();
     return &command->base;
 }
@@ -57,7 +62,8 @@ static bool command_ready(Runner *runner, GError **error)
     if (command->is_built || !config_text(command->config, OPTION_BUILD_COMMAND))
         return true;
     command->is_built = true;
-    return workspace_establish(command->workspace, OPTION_BUILD_COMMAND, &command->build_used,
+    return (!command->is_jvm || jvm_build_provide_jar(command->workspace, &(bool){0}, error)) &&
+           workspace_establish(command->workspace, OPTION_BUILD_COMMAND, &command->build_used,
                                error);
 }
 
@@ -128,7 +134,7 @@ static bool run_option(Command *command, OptionId option, Usage limits, Result f
  * again, since it is also as old as it was. */
 static bool build(Command *command, const Trial *trial, Outcome *outcome, GError **error)
 {
-    if (!command->is_built || outcome->result != RESULT_PASSED)
+    if (!command->is_built || command->is_jvm || outcome->result != RESULT_PASSED)
         return true;
     Workspace *workspace = command->workspace;
     g_autoptr(GPtrArray) mutated = g_ptr_array_copy(workspace->edited, NULL, NULL);
@@ -225,7 +231,8 @@ static bool test(Command *command, const Trial *trial, Outcome *outcome, GError 
     Workspace *workspace = command->workspace;
     const Setting *setting = command->base.setting;
     bool is_python = setting->python != NULL;
-    g_autofree char *script = command->script && node_has_skips(setting, trial)
+    g_autofree char *script = command->is_jvm ? jvm_reference_script(setting, trial)
+                              : command->script && node_has_skips(setting, trial)
                                   ? node_script_with_skips(setting, trial)
                                   : g_strdup(command->script);
     if (command->script && !script) {
@@ -234,8 +241,9 @@ static bool test(Command *command, const Trial *trial, Outcome *outcome, GError 
         return true;
     }
     g_autofree char *report = path_join(workspace->scratch, "report.jsonl");
-    g_auto(GStrv) env =
-        is_python ? env_with_plugin(command, trial, report, error) : env_for_script(command);
+    g_auto(GStrv) env = is_python         ? env_with_plugin(command, trial, report, error)
+                        : command->is_jvm ? jvm_reference_env(setting, trial)
+                                          : env_for_script(command);
     g_auto(GStrv) argv = command->pytest ? pytest_argv(command)
                          : script        ? g_strdupv((char *[]){"/bin/sh", "-c", script, NULL})
                                          : workspace_shell_command(workspace, OPTION_TEST_COMMAND);
@@ -248,8 +256,12 @@ static bool test(Command *command, const Trial *trial, Outcome *outcome, GError 
     outcome->exit_status = status;
     if (is_python)
         read_report(report, trial, outcome);
-    if (!outcome->records)
-        junit_reports_read(setting, outcome);
+    if (command->is_jvm) {
+        jvm_reference_conclude(setting, trial, outcome);
+    } else if (!outcome->records) {
+        g_autoptr(GPtrArray) failed = junit_reports_read(workspace, outcome);
+        junit_reports_blame(setting, failed, outcome);
+    }
     return true;
 }
 

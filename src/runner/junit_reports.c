@@ -83,11 +83,11 @@ static void on_end(G_GNUC_UNUSED GMarkupParseContext *context, const char *eleme
         ((Reading *)data)->title = NULL;
 }
 
-void junit_reports_read(const Setting *setting, Outcome *outcome)
+GPtrArray *junit_reports_read(const Workspace *workspace, Outcome *outcome)
 {
-    g_autoptr(GPtrArray) paths = find_reports(setting->workspace);
+    g_autoptr(GPtrArray) paths = find_reports(workspace);
     g_autoptr(GPtrArray) titles = g_ptr_array_new();
-    g_autoptr(GPtrArray) failed = g_ptr_array_new();
+    GPtrArray *failed = g_ptr_array_new();
     const GMarkupParser parser = {.start_element = on_start, .end_element = on_end};
     FOR_EACH (const char, path, paths) {
         Reading reading = {titles, failed, NULL};
@@ -98,11 +98,16 @@ void junit_reports_read(const Setting *setting, Outcome *outcome)
         if (text)
             g_markup_parse_context_parse(context, text, -1, NULL);
     }
-    if (outcome->result == RESULT_FAILED && failed->len) {
-        outcome->name = failed->pdata[0];
-        if (setting->roster && titles->len >= setting->roster->len)
-            outcome->killers = g_steal_pointer(&failed);
-    }
     if (titles->len)
         outcome->titles = g_steal_pointer(&titles);
+    return failed;
+}
+
+void junit_reports_blame(const Setting *setting, GPtrArray *failed, Outcome *outcome)
+{
+    if (outcome->result != RESULT_FAILED || !failed->len)
+        return;
+    outcome->name = failed->pdata[0];
+    if (setting->roster && outcome->titles->len >= setting->roster->len)
+        outcome->killers = g_ptr_array_ref(failed);
 }

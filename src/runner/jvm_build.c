@@ -11,7 +11,7 @@
 
 #define AGENT "agents/jvm"
 
-static char *jar_of(const Workspace *workspace)
+char *jvm_build_jar(const Workspace *workspace)
 {
     return path_join(workspace->sandbox->folder, AGENT, "agent.jar");
 }
@@ -26,7 +26,7 @@ static char *java_in(const Workspace *workspace, const char *home)
 GStrv jvm_build_command(const Workspace *workspace, const char *home, const char *class_name)
 {
     g_autofree char *java = java_in(workspace, home);
-    g_autofree char *jar = jar_of(workspace);
+    g_autofree char *jar = jvm_build_jar(workspace);
     g_autofree char *temporary = g_strconcat("-Djava.io.tmpdir=", workspace->scratch, NULL);
     return g_strdupv((char *[]){java, "-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UseSerialGC",
                                 "-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=200m",
@@ -37,7 +37,7 @@ GStrv jvm_build_command(const Workspace *workspace, const char *home, const char
 json_t *jvm_build_setup(const Setting *setting)
 {
     g_autofree char *folder = path_join(setting->workspace->sandbox->folder, AGENT);
-    g_autofree char *jar = jar_of(setting->workspace);
+    g_autofree char *jar = jvm_build_jar(setting->workspace);
     json_t *setup = agent_setup(setting);
     json_object_del(setup, "bodies");
     json_object_update_new(setup, json_pack("{ss ss}", "agent", folder, "jar", jar));
@@ -76,10 +76,9 @@ static bool run(Workspace *workspace, char *const *command, Usage *used, bool *h
     return true;
 }
 
-/* The user's JDK compiles it once, which takes seconds. */
-static bool provide_jar(Workspace *workspace, bool *has_jar, GError **error)
+bool jvm_build_provide_jar(Workspace *workspace, bool *has_jar, GError **error)
 {
-    g_autofree char *jar = jar_of(workspace);
+    g_autofree char *jar = jvm_build_jar(workspace);
     g_autofree char *cached = cached_jar();
     *has_jar = access(jar, R_OK) == 0 || copy_whole(cached, jar, NULL);
     if (*has_jar)
@@ -121,7 +120,7 @@ bool jvm_build_ask(const Setting *setting, json_t **answer, Usage *used, GError 
     g_strv_builder_addv(builder, (const char **)command);
     g_strv_builder_add(builder, path);
     g_auto(GStrv) words = g_strv_builder_end(builder);
-    if (!provide_jar(workspace, &has_jar, error) ||
+    if (!jvm_build_provide_jar(workspace, &has_jar, error) ||
         (has_jar && !(write_question(setting, path, error) &&
                       run(workspace, words, used, &has_passed, error))))
         return false;

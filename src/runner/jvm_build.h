@@ -3,6 +3,12 @@
 
 #include "runner/runner.h"
 
+/* A new string: where the agent's jar lies, once it has been provided. */
+char *jvm_build_jar(const Workspace *workspace);
+
+/* From the user's cache. The first time, the user's JDK compiles it, if that is new enough. */
+bool jvm_build_provide_jar(Workspace *workspace, bool *has_jar, GError **error);
+
 /* Builds the project in the workspace, and keeps that. `answer` gets a new object: how the build
  * compiles and tests, or an `obstacle`. */
 bool jvm_build_ask(const Setting *setting, json_t **answer, Usage *used, GError **error);

@@ -6,12 +6,6 @@
 /* Between a test's file, its suites and its own title, in its name. */
 #define SEPARATOR " > "
 
-static bool is_left_out(const ListedTest *test, const Trial *trial)
-{
-    return test->left_out ||
-           (trial->left_out && g_strv_contains((const char **)trial->left_out, test->key));
-}
-
 static const char *titles_of(const ListedTest *test)
 {
     const char *separator = strstr(test->name, SEPARATOR);
@@ -21,7 +15,7 @@ static const char *titles_of(const ListedTest *test)
 bool node_has_skips(const Setting *setting, const Trial *trial)
 {
     for (guint i = 0; setting->roster && i < setting->roster->len; i++) {
-        if (is_left_out(&g_array_index(setting->roster, ListedTest, i), trial))
+        if (trial_leaves_out(trial, &g_array_index(setting->roster, ListedTest, i)))
             return true;
     }
     return false;
@@ -59,7 +53,8 @@ static char *pattern_for_others(const GPtrArray *tests, const Trial *trial, bool
 {
     g_autoptr(GString) choices = g_string_new(NULL);
     FOR_EACH (const ListedTest, test, tests) {
-        g_auto(GStrv) spellings = is_left_out(test, trial) ? spellings_of(test, is_node) : NULL;
+        g_auto(GStrv) spellings =
+            trial_leaves_out(trial, test) ? spellings_of(test, is_node) : NULL;
         FOR_EACH_STRING (spelling, spellings) {
             g_autofree char *escaped = g_regex_escape_string(spelling, -1);
             g_string_append_printf(choices, "|%s", escaped);
@@ -76,7 +71,7 @@ static bool keeps_others(const char *pattern, const GPtrArray *tests, const Tria
     g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_CASELESS, 0, NULL);
     FOR_EACH (const ListedTest, test, tests) {
         g_auto(GStrv) spellings = spellings_of(test, is_node);
-        bool is_kept = is_left_out(test, trial);
+        bool is_kept = trial_leaves_out(trial, test);
         FOR_EACH_STRING (spelling, spellings)
             is_kept = is_kept || (regex && g_regex_match(regex, spelling, 0, NULL));
         if (!is_kept)

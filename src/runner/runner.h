@@ -58,6 +58,12 @@ static inline bool trial_takes_used_process(const Trial *trial)
     return trial->reuse == REUSE_IF_CLEAN || trial->reuse == REUSE_AS_IT_IS;
 }
 
+static inline bool trial_leaves_out(const Trial *trial, const ListedTest *test)
+{
+    return test->left_out ||
+           (trial->left_out && g_strv_contains((const char **)trial->left_out, test->key));
+}
+
 /* A site is a piece of code that runs or not as a whole. Runners number them as they please, below
  * the numbers that stand for the reading of a source file. */
 #define SITE_OF_READING(source) (((gsize)1 << 62) | (source)->number)

@@ -6,7 +6,7 @@ import java.util.List;
 import sabot.build.Spy;
 import sabot.host.Host;
 
-/** Where a JVM meets the jar: a host, or any JVM of a build that is being asked. */
+/** Where a JVM meets the jar: a host, or any JVM of a build. */
 public final class Agent {
     private Agent() {}
 
@@ -16,11 +16,12 @@ public final class Agent {
             "-Xbootclasspath/a:" + jar, "-javaagent:" + jar + (notes == null ? "" : "=" + notes));
     }
 
+    /** The reference gives a dash. */
     public static void premain(String notes, Instrumentation instrumentation) {
         if (notes == null) {
             Host.adopt(instrumentation);
         } else {
-            Spy.start(Path.of(notes), instrumentation);
+            Spy.start(notes.equals("-") ? null : Path.of(notes), instrumentation);
         }
     }
 }

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.security.ProtectionDomain;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import sabot.Json;
@@ -36,6 +37,7 @@ public final class Spy {
 
     private Spy() {}
 
+    /** Without a `folder`, it only keeps the compilers from taking warnings for errors. */
     public static void start(Path folder, Instrumentation instrumentation) {
         notes = folder;
         instrumentation.addTransformer(new ClassFileTransformer() {
@@ -51,8 +53,10 @@ public final class Spy {
 
     /** The names sort by time. */
     private static void note(String kind, Object facts) throws IOException {
-        Files.writeString(Files.createTempFile(notes, System.currentTimeMillis() + "-", ".json"),
-            Json.print(Map.of(kind, facts)));
+        if (notes != null) {
+            Path file = Files.createTempFile(notes, System.currentTimeMillis() + "-", ".json");
+            Files.writeString(file, Json.print(Map.of(kind, facts)));
+        }
     }
 
     private static void noteCompilation(
@@ -75,6 +79,11 @@ public final class Spy {
     /** On a command line, the files are among them. */
     public static void javacOptions(Object options) throws IOException {
         JAVAC_OPTIONS.set(textsOf(options));
+        if (notes == null && options instanceof List) {
+            @SuppressWarnings("unchecked")
+            List<String> own = (List<String>) options;
+            Collections.replaceAll(own, "-Werror", "-nowarn");
+        }
         if (JAVAC_OPTIONS.get().stream().anyMatch(each -> each.endsWith(".java"))) {
             noteCompilation("java", JAVAC_OPTIONS.get(), List.of());
         }
@@ -98,6 +107,7 @@ public final class Spy {
         Object options = loader.loadClass("org.jetbrains.kotlin.compilerRunner.ArgumentUtils")
                              .getMethod("convertArgumentsToStringList", base)
                              .invoke(null, arguments);
+        base.getMethod("setAllWarningsAsErrors", boolean.class).invoke(arguments, false);
         URL[] jars = loader.getURLs();
         noteCompilation("kotlin", textsOf(options), textsOf(jars));
     }

@@ -109,6 +109,11 @@ final class Stage {
         if (module.jvmArguments.stream().anyMatch(each -> each.startsWith("-Xmx"))) {
             words.removeIf(each -> each.startsWith("-Xms"));
         }
+        // Mockito would otherwise attach it to the running JVM, which is slow.
+        module.classPath.stream()
+            .filter(each -> each.matches(".*/byte-buddy-agent-[^/]*\\.jar"))
+            .limit(1)
+            .forEach(each -> words.add("-javaagent:" + each));
         words.add("-Djava.io.tmpdir=" + System.getenv("TMPDIR"));
         module.jvmArguments.stream()
             .filter(each -> !each.contains(jar) && !each.matches("-javaagent:.*(jacoco|kover).*"))
