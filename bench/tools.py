@@ -80,7 +80,7 @@ class NarrowedSabot(Sabot):
     """With only the kinds of operator that moonbuggy has, since that makes far fewer mutants."""
 
     name = "sabot-narrowed"
-    OPERATORS = (
+    OPERATORS: tuple[str, ...] = (
         *("comparison-boundary", "comparison-negation", "logical-operator", "condition"),
         *("arithmetic-operator", "compound-assignment", "boolean", "number"),
     )

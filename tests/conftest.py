@@ -117,6 +117,19 @@ def project(tmp_path):
 
 
 @pytest.fixture
+def jvm_tools(project):
+    programs = project.outside / "bin"
+    programs.mkdir()
+    (programs / "sabot").symlink_to(SABOT.resolve())
+    # Not its whole folder, where conda has put another Java.
+    (programs / "gradle").symlink_to(TOOLS / "gradle/bin/gradle")
+    project.env["PATH"] = f"{programs}:{project.env['PATH']}"
+    project.env["MAVEN_OPTS"] = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
+    project.env["GRADLE_OPTS"] = "-Dorg.gradle.daemon=false"
+    project.env.pop("SABOT_WORKER", None)
+
+
+@pytest.fixture
 def hostile(project):
     """A finished run, with markup in its path, its source and the name of its test."""
     name = "<b>&,:`x` |"

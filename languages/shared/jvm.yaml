@@ -1,6 +1,6 @@
 # Java and Kotlin.
 comment: //
-version: java -version
+version: '"${JAVA_HOME:+$JAVA_HOME/bin/}java" -version'
 junit_reports: ["**/target/surefire-reports/TEST-*.xml", "**/build/test-results/**/TEST-*.xml"]
 toolchains:
   - {file: gradlew, build: ./gradlew -q testClasses, test: ./gradlew -q test}

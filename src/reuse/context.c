@@ -10,6 +10,8 @@
     "TZ|(?:C|CXX|CPP|LD|RUST|GO)FLAGS|CC|CXX|GO(?:OS|ARCH)|JAVA_TOOL_OPTIONS|MAVEN_OPTS)\\z"
 /* A digest gets committed, and a short secret could be guessed from it. */
 #define SECRET_VARIABLES "KEY|TOKEN|SECRET|PASS|CREDENTIAL"
+#define JVM_BUILD_FILE "(?:pom\\.xml|\\.gradle(?:\\.kts)?|\\.versions\\.toml)\\z"
+#define JVM_GROUP "(?<=<groupId>)\\w[\\w.-]*|(?<=['\"])\\w[\\w.-]*(?=:[\\w.-]+[:'\"])"
 
 static void add_variable(json_t *variables, const char *name, const char *value, const char *root)
 {
@@ -90,16 +92,53 @@ static void add_python(Digest *digest, const Python *python)
         digest_add_stamps(digest, folder);
 }
 
+static void add_snapshots_in(Digest *digest, const char *group)
+{
+    g_auto(GStrv) artifacts = folder_list(group);
+    FOR_EACH_STRING (artifact, artifacts) {
+        g_autofree char *folder = path_join(group, artifact);
+        g_auto(GStrv) versions = folder_list(folder);
+        FOR_EACH_STRING (version, versions) {
+            g_autofree char *path = path_join(folder, version);
+            if (g_str_has_suffix(version, "-SNAPSHOT"))
+                digest_add_stamps(digest, path);
+        }
+    }
+}
+
+/* A build file names the versions of its jars, but a snapshot changes under its name. */
+static void add_snapshots(Digest *digest, const char *build_file)
+{
+    g_autofree char *text = NULL;
+    g_autoptr(GRegex) groups = g_regex_new(JVM_GROUP, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_file_get_contents(build_file, &text, NULL, NULL))
+        return;
+    for (g_regex_match(groups, text, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *group = g_match_info_fetch(match, 0);
+        g_autofree char *gradle =
+            path_join(g_get_home_dir(), ".gradle/caches/modules-2/files-2.1", group);
+        g_autofree char *maven =
+            path_join(g_get_home_dir(), ".m2/repository", g_strdelimit(group, ".", '/'));
+        add_snapshots_in(digest, gradle);
+        add_snapshots_in(digest, maven);
+    }
+}
+
 static void add_dependencies(Digest *digest, const Project *part, const char *root)
 {
     bool is_own = same(root, part->config->root);
     g_autoptr(GRegex) nothing = g_regex_new("(?!)", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) build_files = g_regex_new(JVM_BUILD_FILE, G_REGEX_RAW, 0, NULL);
     g_autoptr(GPtrArray) entries =
         is_own ? g_ptr_array_ref(part->entries) : tree_list(root, nothing);
     FOR_EACH (const Entry, entry, entries) {
         g_autofree char *folder = path_join(root, entry->path);
         if (entry->kind == ENTRY_DEPENDENCIES && g_str_has_suffix(folder, "/node_modules"))
             add_node_packages(digest, folder, root);
+        else if (g_regex_match(build_files, entry->path, 0, NULL))
+            add_snapshots(digest, folder);
     }
     g_autoptr(Python) installed =
         part->python && !is_own ? python_find(part->config, root, part->entries, NULL) : NULL;
