@@ -1,0 +1,172 @@
+"""The runner for JUnit and TestNG. tests/oracle.py found the fixtures' verdicts."""
+
+import shutil
+import uuid
+from pathlib import Path
+
+import pytest
+
+from conftest import expected
+from oracle import FIXTURES
+
+BOUNDARY = "--operator=comparison-boundary,comparison-negation"
+OWN = "class Own { static boolean isAdult(int age) { return age >= 18; } }\n"
+SOURCE = "src/main/java/Own.java"
+TESTS = "src/test/java/OwnTest.java"
+
+pytestmark = pytest.mark.usefixtures("jvm_tools")
+
+
+def run_fixture(project, fixture, tool, *flags):
+    project.copy(fixture)
+    if tool == "maven":
+        for file in project.root.glob("*.gradle"):
+            file.unlink()
+    log = project.sabot("run", *flags).stderr
+    wanted = {key: side for key, side in expected(fixture).items() if "Absent.java" not in key}
+    assert project.verdicts() == wanted
+    assert {each["runner"] for each in project.manifest["mutants"]} == {"junit"}
+    assert "Warning" not in log
+
+
+def small_project(project, tests, source=OWN, surefire="", compiler=""):
+    """`tests` is the body of a class of JUnit 4, with its assertions."""
+    pom = f"""<project><modelVersion>4.0.0</modelVersion>
+        <groupId>example</groupId><artifactId>small</artifactId><version>1</version>
+        <properties><maven.compiler.release>11</maven.compiler.release>
+          <project.build.sourceEncoding>ISO-8859-1</project.build.sourceEncoding></properties>
+        <dependencies><dependency><groupId>junit</groupId><artifactId>junit</artifactId>
+          <version>4.13.2</version><scope>test</scope></dependency></dependencies>
+        <build><plugins>
+          <plugin><artifactId>maven-compiler-plugin</artifactId><version>3.14.1</version>
+            <configuration>{compiler}</configuration></plugin>
+          <plugin><artifactId>maven-surefire-plugin</artifactId><version>3.5.4</version>
+            <configuration>{surefire}</configuration></plugin>
+        </plugins></build></project>"""
+    head = "import java.nio.file.*; import org.junit.*; import static org.junit.Assert.*;\n"
+    return project.write(
+        {"pom.xml": pom, SOURCE: source, TESTS: f"{head}public class OwnTest {{ {tests} }}"}
+    )
+
+
+def results(project):
+    return [(each["status"], each["runner"]) for each in project.manifest["mutants"]]
+
+
+@pytest.mark.parametrize("tool", ["maven", "gradle"])
+def test_state_constants_and_the_builds_settings(project, tool):
+    """Maven has JUnit 5 there, and Gradle JUnit 6."""
+    run_fixture(project, "jvm-traps", tool)
+    assert {each["status"] for each in project.mutants_in("Shapes.never")} == {"uncovered"}
+    assert "steps" in {each["reason"] for each in project.mutants_in("Shapes.total")}
+    assert project.mutants_in("Edges.leave")[0]["killed_by"] == ["shop.EdgesTest::stays"]
+
+
+@pytest.mark.parametrize("tool", ["maven", "gradle"])
+def test_modules_with_junit_4_testng_mockito_and_lombok(project, tool):
+    run_fixture(project, "jvm-modules", tool)
+    assert [each["reason"] for each in project.mutants_in("Absent.isBig")] == ["not compiled in"]
+
+
+def test_kotlin(project):
+    run_fixture(project, "jvm-kotlin", "maven")
+
+
+@pytest.mark.toolchains
+@pytest.mark.parametrize(("junit", "surefire"), [("5.7.2", "2.22.2"), ("6.1.3", "3.6.1")])
+def test_other_versions(project, junit, surefire):
+    command = f"mvn -q -B -Djunit={junit} -Dsurefire={surefire} test"
+    run_fixture(project, "jvm-traps", "maven", "--test-command", command)
+
+
+def test_a_child_process_and_a_thread_that_stays(project):
+    source = """public class Own {
+        public static void main(String[] words) { System.exit(words.length >= 1 ? 7 : 0); }
+        static void watch(int level) { while (level > 5) Thread.onSpinWait(); }
+    }"""
+    tests = """
+        @Test public void starts() throws Exception {
+            String java = System.getProperty("java.home") + "/bin/java";
+            ProcessBuilder child = new ProcessBuilder(java, "-cp", "target/classes", "Own", "a");
+            child.environment().clear();
+            assertEquals(7, child.start().waitFor());
+        }
+        @Test public void leavesAThread() throws Exception {
+            Own.watch(1);
+            new Thread(() -> java.util.concurrent.locks.LockSupport.parkNanos(1L << 34)).start();
+        }"""
+    small_project(project, tests, source).sabot("run", "--operator=comparison-boundary")
+    assert results(project) == [("killed", "junit"), ("survived", "junit")]
+
+
+def test_a_suite_that_cannot_run_twice_in_one_jvm(project):
+    tests = """@Test public void claims() {
+        java.net.URL.setURLStreamHandlerFactory(protocol -> null);
+        assertTrue(Own.isAdult(19));
+    }"""
+    source = "\r\n".join(["// Gr\xf6\xdfe", OWN]).encode("latin-1")
+    small_project(project, tests, source).sabot("run", BOUNDARY)
+    assert results(project) == [("survived", "junit"), ("killed", "junit")]
+
+
+def test_the_reference_leaves_out_brittle_tests_and_allows_warnings(project):
+    source = """class Own {
+        static int line() { return new Error().getStackTrace()[0].getLineNumber(); }
+        static int share(int x) { return x > 5 ? x * 0 : 1; }
+        static String join(String a) { return a + a; }
+    }"""
+    tests = """
+        @Test public void knowsTheLine() { assertEquals(2 + Own.share(6), Own.line()); }
+        @Test public void joins() { assertEquals("aa", Own.join("a")); }"""
+    strict = "<compilerArgs><arg>-Werror</arg></compilerArgs>"
+    small_project(project, tests, source, compiler=strict)
+    project.sabot("run", "--operator=arithmetic-operator")
+    assert project.left_out() == {"OwnTest::knowsTheLine": "fails on a harmless edit"}
+    assert results(project) == [("uncovered", "junit"), ("invalid", "junit")]
+    checks = project.json("verify")
+    assert (checks["checked"], checks["disagreements"]) == (2, 0)
+
+
+def test_tests_in_mavens_own_jvm_go_to_the_reference(project):
+    tests = "@Test public void adult() { assertTrue(Own.isAdult(18)); }"
+    small_project(project, tests, surefire="<forkCount>0</forkCount>")
+    log = project.sabot("run", "--operator=comparison-boundary").stderr
+    assert "Maven runs tests in its own JVM (forkCount=0), so the test command runs" in log
+    assert results(project) == [("killed", "command")]
+    assert project.manifest["mutants"][0]["killed_by"] == ["OwnTest::adult"]
+
+
+def test_a_method_chosen_on_the_command_line_and_a_snapshot_that_changes(project):
+    tests = """
+        @Test public void older() { assertTrue(Own.isAdult(19)); }
+        @Test public void just() { assertTrue(Own.isAdult(18)); }"""
+    group = f"sabot-test-{uuid.uuid4().hex}"
+    small_project(project, tests)
+    pom = project.root / "pom.xml"
+    pom.write_text(pom.read_text().replace(">example<", f">{group}<"))
+    flags = (BOUNDARY, "--test-command", "mvn -q -B test '-Dtest=OwnTest#old*'")
+    installed = Path.home() / ".m2/repository" / group
+    project.sabot("run", *flags)
+    assert results(project) == [("survived", "junit"), ("killed", "junit")]
+    assert "Baseline" not in project.sabot("run", *flags).stderr
+    try:
+        (installed / "other/1-SNAPSHOT").mkdir(parents=True)
+        (installed / "other/1-SNAPSHOT/other.jar").touch()
+        assert "Baseline" in project.sabot("run", *flags).stderr
+    finally:
+        shutil.rmtree(installed)
+
+
+@pytest.mark.parametrize(
+    ("command", "runner", "build"),
+    [
+        ("mvn -pl core test -Pfast", "junit", "mvn -pl core -Pfast test-compile"),
+        ("./gradlew :a:test --tests 'A*'", "junit", "./gradlew --no-daemon testClasses"),
+        ("mvn verify", "command", "mvn -q -B $SABOT_MAVEN test-compile"),
+        ("mvn test && ./check", "command", "mvn -q -B $SABOT_MAVEN test-compile"),
+    ],
+)
+def test_which_commands_get_the_runner(project, command, runner, build):
+    project.write({SOURCE: OWN, "pom.xml": (FIXTURES / "jvm-traps/pom.xml").read_text()})
+    settings = project.json("show", "config", "--test-command", command)
+    assert (settings["runner"], settings["build_command"]) == (runner, build)
