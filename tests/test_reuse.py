@@ -15,6 +15,8 @@ from oracle import link_packages
 
 OPERATORS = 'operators = ["comparison-boundary", "comparison-negation", "arithmetic-operator"]\n'
 COUNT = 4
+# The definition of a survivor at the top level, on which any test that an edit touches runs again.
+AT_IMPORT = ""
 
 
 @dataclass
@@ -154,7 +156,7 @@ def test_code_that_runs_only_with_the_mutant_on(project):
     model.hidden[0] = 2
     model.write(project).sabot("run")
     assert statuses(project)[negation[0]["id"]] == "killed"
-    assert retested(project) == {"hidden0", "f0"}
+    assert retested(project) == {AT_IMPORT, "hidden0", "f0"}
 
 
 def test_a_new_test_runs_only_on_what_it_reaches(project):
@@ -162,7 +164,7 @@ def test_a_new_test_runs_only_on_what_it_reaches(project):
     model.write(project).sabot("run")
     model.tests[9] = (3, 3, True)
     model.write(project).sabot("run")
-    assert retested(project) == {"f3"}
+    assert retested(project) == {AT_IMPORT, "f3"}
 
 
 def test_a_survivor_at_import_gets_only_the_tests_that_an_edit_touches(project):
@@ -293,7 +295,7 @@ def test_committed_state_gives_a_clone_a_head_start(project):
     assert {path.name for path in clone.root.glob(".sabot/*")} == {"state"}
     model.hidden[1] = 2
     model.write(clone).sabot("run")
-    assert retested(clone) == {"hidden1", "f1"}
+    assert retested(clone) == {AT_IMPORT, "hidden1", "f1"}
     assert statuses(clone) == fresh_statuses(clone)
 
 

@@ -1,6 +1,6 @@
 #include "config/jvm.h"
 
-#define CALL_OF(tool) "^\\s*(\\w+=\\S*\\s+)*(\\S*/)?" tool "w?\\s[^;&|<>#\\n]*$"
+#define CALL_OF(tool) "^\\s*(\\w+=\\S*\\s+)*(\\S*/)?" tool "w?(?!.*\\s#)\\s[^;&|<>\\n]*$"
 #define TEST_TASK "\\s(\\S*:)?(test|[a-z]\\w*Test)(?!\\S)"
 #define GRADLE_FILTER "\\s--(tests[= ]('[^']*'|\"[^\"]*\"|\\S+)|fail-fast)"
 /* Besides the tests, these run checks or other programs that a mutant could fail. */

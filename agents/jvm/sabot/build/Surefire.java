@@ -120,8 +120,9 @@ final class Surefire {
     }
 
     private String obstacle(List<String> jvmArguments) {
-        boolean choosesMethods = (numbered("includes") + " " + numbered("excludes")).contains("#")
-            || get("requestedTest").matches("(?=.*#).*(%regex|\\?).*");
+        boolean choosesMethods = get("requestedTest").isEmpty()
+            ? (numbered("includes") + " " + numbered("excludes")).contains("#")
+            : get("requestedTest").matches("(?=.*#).*(%regex|\\?).*");
         return framework() == null ? "runs tests with " + get("providerConfiguration")
             : jvmArguments.stream().anyMatch(each -> each.startsWith("--patch-module"))
             ? "runs tests on the module path"
