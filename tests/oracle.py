@@ -98,6 +98,7 @@ def node_verdict(scratch, project, settings, files):
 
 def maven_verdict(scratch, project, settings, files):
     command = ["timeout", str(MAVEN_TIME_LIMIT), "mvn", "-q", "-B", "test"]
+    command.append("-Dkotlin.compiler.daemon=false")
     variables = os.environ | {"MAVEN_OPTS": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"}
     done = subprocess.run(command, cwd=project, env=variables, capture_output=True)
     if b"Compilation failure" in done.stdout:

@@ -99,6 +99,29 @@ def test_a_child_process_and_a_thread_that_stays(project):
     assert results(project) == [("killed", "junit"), ("survived", "junit")]
 
 
+def test_a_deadlock_and_a_costly_initialiser_that_other_tests_have_paid(project):
+    source = """import java.util.concurrent.*;
+    class Own {
+        static long sum;
+        static { for (int i = 0; i != 3_000_000; i++) sum ^= i; }
+        static boolean isAdult(int age) { return age >= 18; }
+        static void open(CountDownLatch gate, int key) { if (key >= 1) gate.countDown(); }
+    }"""
+    tests = """
+        @Test public void adult() { assertTrue(Own.isAdult(19)); }
+        @Test public void waits() throws Exception {
+            var gate = new java.util.concurrent.CountDownLatch(1);
+            Own.open(gate, 1);
+            gate.await();
+        }"""
+    payer = "public class {}Test {{ @org.junit.Test public void pays() {{ new Own(); }} }}"
+    small_project(project, tests, source, surefire="<runOrder>alphabetical</runOrder>")
+    project.write({f"src/test/java/{name}Test.java": payer.format(name) for name in "AZ"})
+    project.sabot("run", "--operator=comparison-boundary")
+    assert results(project) == [("survived", "junit"), ("timeout", "junit")]
+    assert project.manifest["mutants"][1]["reason"] == "deadlock"
+
+
 def test_a_suite_that_cannot_run_twice_in_one_jvm(project):
     tests = """@Test public void claims() {
         java.net.URL.setURLStreamHandlerFactory(protocol -> null);
@@ -169,4 +192,5 @@ def test_a_method_chosen_on_the_command_line_and_a_snapshot_that_changes(project
 def test_which_commands_get_the_runner(project, command, runner, build):
     project.write({SOURCE: OWN, "pom.xml": (FIXTURES / "jvm-traps/pom.xml").read_text()})
     settings = project.json("show", "config", "--test-command", command)
-    assert (settings["runner"], settings["build_command"]) == (runner, build)
+    words = (word for word in settings["build_command"].split() if "kotlin" not in word)
+    assert (settings["runner"], " ".join(words)) == (runner, build)

@@ -41,8 +41,8 @@ static bool derive_build(Config *config, GError **error)
         g_regex_new(is_gradle ? TEST_TASK "|" GRADLE_FILTER : TEST_TASK, G_REGEX_RAW, 0, NULL);
     g_autofree char *rest = g_regex_replace_literal(tasks, config_text(config, OPTION_TEST_COMMAND),
                                                     -1, 0, "", 0, NULL);
-    g_autofree char *build =
-        g_strconcat(rest, is_gradle ? " " GRADLE_ALONE " testClasses" : " test-compile", NULL);
+    g_autofree char *build = g_strconcat(
+        rest, is_gradle ? " " GRADLE_ALONE " testClasses" : " " MAVEN_ALONE " test-compile", NULL);
     return config_set_text(config, "build_command", build, ORIGIN_DETECTED, error);
 }
 

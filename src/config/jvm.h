@@ -4,7 +4,8 @@
 #include "config/config.h"
 
 /* A daemon of the user's would do the work outside the workspace's limits. */
-#define GRADLE_ALONE "--no-daemon"
+#define GRADLE_ALONE "--no-daemon -Pkotlin.compiler.execution.strategy=in-process"
+#define MAVEN_ALONE "-Dkotlin.compiler.daemon=false"
 
 bool jvm_uses_gradle(const Config *config);
 

@@ -217,6 +217,15 @@ bool court_control(Court *court, Worker *worker, Runner *runner, Trial trial, Ri
     return true;
 }
 
+static bool are_tidy(const Suite *suite, const GArray *tests)
+{
+    for (guint i = 0; i < tests->len; i++) {
+        if (((const Test *)suite->tests->pdata[g_array_index(tests, guint, i)])->is_untidy)
+            return false;
+    }
+    return !suite->unnamed.is_untidy;
+}
+
 bool court_state_is_usual(Court *court, Worker *worker, Trial trial, guint64 state, bool *is_usual,
                           GError **error)
 {
@@ -225,7 +234,8 @@ bool court_state_is_usual(Court *court, Worker *worker, Trial trial, guint64 sta
     Trial unordered = {.tests = sorted, .is_fresh = trial.is_fresh};
     g_mutex_lock(&court->lock);
     Control *control = control_of(court, worker->fast, &unordered);
-    *is_usual = control->has_state && control->state == state;
+    *is_usual = (control->has_state && control->state == state) ||
+                (!state && are_tidy(court->suite, sorted));
     g_mutex_unlock(&court->lock);
     if (*is_usual)
         return true;

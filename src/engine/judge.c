@@ -370,14 +370,17 @@ static bool try_in_used_process(Case *c, const GArray *ranked, Finding *finding)
 static bool try_leading_tests(Case *c, const GArray *ranked, Finding *finding)
 {
     const Suite *suite = c->bench->suite;
-    double whole = suite_seconds_of(suite, ranked);
-    double spent = 0;
-    for (guint first = 0, count = 1; first + count < ranked->len && *finding == FINDING_CLEAN;
-         first += count, count *= LEADING_GROWTH) {
+    double left = LEADING_SHARE * suite_seconds_of(suite, ranked);
+    for (guint next = 0, most = 1; *finding == FINDING_CLEAN; most *= LEADING_GROWTH) {
         g_autoptr(GArray) some = g_array_new(FALSE, FALSE, sizeof(guint));
-        g_array_append_vals(some, &g_array_index(ranked, guint, first), count);
-        spent += RELOAD_SECONDS + suite_seconds_of(suite, some);
-        if (first > 0 && spent > LEADING_SHARE * whole)
+        for (left -= RELOAD_SECONDS; some->len < most && next + 1 < ranked->len; next++) {
+            const Test *test = suite->tests->pdata[g_array_index(ranked, guint, next)];
+            if (next > 0 && test->seconds > left)
+                break;
+            left -= test->seconds;
+            g_array_append_val(some, test->index);
+        }
+        if (!some->len)
             break;
         g_array_sort(some, compare_indexes);
         if (!try_tests(c, some, false, 0, finding))

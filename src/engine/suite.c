@@ -182,8 +182,12 @@ void suite_learn(Suite *suite, const Outcome *forward, const Outcome *backward)
     const Outcome *surveys[] = {forward, backward};
     for (size_t pass = 0; pass < G_N_ELEMENTS(surveys); pass++) {
         const GPtrArray *records = surveys[pass]->records;
-        for (guint i = 0; records && i < records->len; i++)
-            learn_traits(suite_find(suite, ((Record *)records->pdata[i])->key), records->pdata[i]);
+        for (guint i = 0; records && i < records->len; i++) {
+            const Record *record = records->pdata[i];
+            Test *test = suite_find(suite, record->key);
+            learn_traits(test, record);
+            test->is_untidy |= !record->is_tidy || surveys[pass]->state;
+        }
     }
     learn_sites(suite, forward, true);
     learn_sites(suite, backward, false);

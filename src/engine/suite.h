@@ -22,6 +22,7 @@ typedef struct {
     double seconds;
     Effort effort;
     bool spawns, shares, is_plain;
+    bool is_untidy;       /* it may leave something behind, in memory or on disk */
     bool is_opaque;       /* it fails in a survey, so it may run any code */
     bool needs_reference; /* it fails under the fast runner, and passes under the reference */
     /* These may also be found out while mutants run. */

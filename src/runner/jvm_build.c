@@ -101,8 +101,9 @@ static bool write_question(const Setting *setting, const char *path, GError **er
 {
     const Workspace *workspace = setting->workspace;
     const Config *config = workspace->sandbox->config;
+    g_autofree char *own = workspace_translate(workspace, config_text(config, OPTION_TEST_COMMAND));
     g_autofree char *command =
-        workspace_translate(workspace, config_text(config, OPTION_TEST_COMMAND));
+        g_strconcat(own, " ", jvm_uses_gradle(config) ? GRADLE_ALONE : MAVEN_ALONE, NULL);
     g_autoptr(json_t) question = jvm_build_setup(setting);
     json_object_update_new(
         question, json_pack("{ss sb}", "command", command, "is_gradle", jvm_uses_gradle(config)));

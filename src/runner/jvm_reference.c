@@ -34,7 +34,8 @@ char *jvm_reference_script(const Setting *setting, const Trial *trial)
                                folder);
     /* Maven's options for leaving tests out would replace the project's own choice of them. */
     g_autoptr(GPtrArray) names = left_out_names(setting, trial);
-    return g_strconcat(command, names->len ? " -Dmaven.test.failure.ignore" : "", NULL);
+    return g_strconcat(command, " " MAVEN_ALONE, names->len ? " -Dmaven.test.failure.ignore" : "",
+                       NULL);
 }
 
 GStrv jvm_reference_env(const Setting *setting, const Trial *trial)

@@ -56,6 +56,7 @@ Record *outcome_add_record(Outcome *outcome, const json_t *facts)
         .spawns = json_flag_at(facts, "spawns"),
         .is_random = json_flag_at(facts, "random"),
         .is_plain = json_flag_at(facts, "plain"),
+        .is_tidy = json_flag_at(facts, "tidy"),
         .effort = {json_integer_at(facts, "steps"), json_number_at(facts, "cpu")},
         .sites = json_to_sizes(json_object_get(facts, "sites")),
     };

@@ -80,6 +80,7 @@ typedef struct {
     bool spawns;    /* it starts a process, which may do so unseen */
     bool is_random; /* it draws random numbers */
     bool is_plain;  /* it needs none of its framework's reporting */
+    bool is_tidy;   /* it is known to leave the state in memory as it found it */
     double seconds;
     Effort effort;
     GArray *sites; /* of gsize */
@@ -97,7 +98,7 @@ typedef struct {
     Result result;
     const char *reason, *key, *name; /* interned, or NULL; the last two name the failing test */
     bool has_state;
-    guint64 state; /* a digest of what the tests have left behind */
+    guint64 state; /* a digest of what the tests have left behind; 0 may stand for nothing */
     Usage used;
     double testing_seconds; /* in compiling, loading and testing, as an agent saw it; else 0 */
     int exit_status;        /* of a test command */

@@ -20,13 +20,12 @@ import sabot.Json;
  * argument is the file of the question, which it replaces with the answer.
  */
 public final class Ask {
-    private static final List<String> FOR_MAVEN = List.of("-DforkCount=1",
-        "-Dsurefire.useModulePath=false", "-Dmaven.test.failure.ignore", "-DfailIfNoTests=false",
-        "-Dsurefire.failIfNoSpecifiedTests=false", "-Dkotlin.compiler.daemon=false",
-        "-Dkotlin.compiler.incremental=false", "-Dmaven.build.cache.enabled=false");
-    private static final List<String> FOR_GRADLE = List.of("--no-daemon", "--rerun-tasks",
-        "--no-build-cache", "-Dorg.gradle.configuration-cache=false",
-        "-Pkotlin.compiler.execution.strategy=in-process", "-Pkotlin.incremental=false");
+    private static final List<String> FOR_MAVEN =
+        List.of("-DforkCount=1", "-Dsurefire.useModulePath=false", "-Dmaven.test.failure.ignore",
+            "-DfailIfNoTests=false", "-Dsurefire.failIfNoSpecifiedTests=false",
+            "-Dkotlin.compiler.incremental=false", "-Dmaven.build.cache.enabled=false");
+    private static final List<String> FOR_GRADLE = List.of("--rerun-tasks", "--no-build-cache",
+        "-Dorg.gradle.configuration-cache=false", "-Pkotlin.incremental=false");
     /** A build is over before the JVM's slower compiler has paid. */
     private static final String QUICK_START = "-XX:TieredStopAtLevel=1";
 

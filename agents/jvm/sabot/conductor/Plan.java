@@ -2,19 +2,26 @@ package sabot.conductor;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import sabot.Json;
 import sabot.host.Order;
 
 /** What the engine has from the survey, which another worker may have made. */
 final class Plan {
+    /** As the engine's. */
+    private static final int BUDGET_FACTOR = 100;
+
     /** By index. */
     final List<String> keys = new ArrayList<>();
     /** The keys of the tests that start processes. */
     final List<String> spawners = new ArrayList<>();
     /** By module; see Order. */
     final Map<String, Map<String, Long>> pristine = new HashMap<>();
+    /** The keys of those whose steps have been counted apart from the other tests. */
+    final Set<String> measured = new HashSet<>();
     private final Map<String, Long> budgets = new HashMap<>();
     private long loadBudget;
 
@@ -37,6 +44,12 @@ final class Plan {
 
     Map<String, Object> describe() {
         return Map.of("spawners", spawners, "pristine", pristine);
+    }
+
+    /** True if that raises the test's budget. */
+    boolean allowFor(String key, long steps) {
+        long before = Math.max(budgets.getOrDefault(key, 0L), loadBudget);
+        return budgets.merge(key, BUDGET_FACTOR * steps, Math::max) > before;
     }
 
     /** `given` may name one for all tests. */

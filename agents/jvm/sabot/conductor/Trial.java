@@ -104,6 +104,16 @@ final class Trial {
                    .anyMatch(test -> keys == null || keys.contains(Plan.keyOf(stage, test)));
     }
 
+    /** In the survey, other tests may have initialised classes for it. */
+    private boolean needsMoreSteps(Stage stage, String test)
+        throws IOException, InterruptedException, Stage.Killed {
+        Order alone = new Order();
+        alone.tests = new ArrayList<>(List.of(test));
+        String key = Plan.keyOf(stage, test);
+        return conductor.plan.measured.add(key)
+            && conductor.plan.allowFor(key, carryOut(stage, alone).steps);
+    }
+
     /**
      * The JDK keeps state that new classes do not renew. So a failure in a used host counts only if
      * the test then passes there without the mutant; otherwise a new host decides.
@@ -112,6 +122,10 @@ final class Trial {
         throws IOException, InterruptedException, Stage.Killed {
         boolean wasUsed = stage.isUsed();
         Report report = carryOutWithMutant(stage, order);
+        if ("steps".equals(report.reason) && report.culprit != null
+            && needsMoreSteps(stage, report.culprit)) {
+            return decide(stage, orderFor(stage));
+        }
         if (!wasUsed || !report.result.equals("failed")) {
             return report;
         }
@@ -131,9 +145,10 @@ final class Trial {
             work.sites.add(Conductor.SPAWNING_SITE);
             learned.spawners.add(key);
         }
-        conductor.send(Json.object("event", "record", "key", key, "name", work.name, "failed",
-            work.failed, "sites", work.sites, "steps", work.steps, "seconds",
-            Math.max(work.seconds, 1e-6), "shares", work.shares, "spawns", work.spawns));
+        conductor.send(
+            Json.object("event", "record", "key", key, "name", work.name, "failed", work.failed,
+                "sites", work.sites, "steps", work.steps, "seconds", Math.max(work.seconds, 1e-6),
+                "shares", work.shares, "spawns", work.spawns, "tidy", !work.leavesState));
         conductor.receive();
     }
 

@@ -28,6 +28,8 @@ import sabot.bytecode.Probes;
 public final class Host {
     /** Old classes are not all given back. */
     private static final int MOST_CLASSES = 100_000;
+    private static final int STUCK_LOOKS = 10;
+    private static final int LOOK_MILLISECONDS = 100;
     private static final long GROWTH_BYTES = 300 << 20;
     /** By class: its method that a survey watches, and the probe for it. */
     private static final Map<String, List<String>> WATCHED =
@@ -159,6 +161,21 @@ public final class Host {
         return report;
     }
 
+    /** Waits for that or for the thread's end. A thread that has been woken may not show it yet. */
+    private boolean isDeadlocked(Thread thread) throws InterruptedException {
+        long work = 0;
+        for (int looks = 0; looks < STUCK_LOOKS;) {
+            thread.join(LOOK_MILLISECONDS);
+            if (!thread.isAlive()) {
+                return false;
+            }
+            long before = work;
+            work = realm.isStuck() ? realm.cpuTime() : 0;
+            looks = work > 0 && work == before ? looks + 1 : 0;
+        }
+        return true;
+    }
+
     private Report carryOut(Order order) throws InterruptedException, UnmodifiableClassException {
         if (order.isSurvey && !watchesJdk) {
             watchJdk();
@@ -171,6 +188,9 @@ public final class Host {
         // A new thread has nothing in its thread-local variables.
         Thread thread = new Thread(() -> done[0] = runWithRetries(order), "main");
         thread.start();
+        if (!order.classes.isEmpty() && isDeadlocked(thread)) {
+            return Job.current().finishByDeadlock();
+        }
         thread.join();
         Report report = done[0];
         report.pristine = order.isSurvey ? new HashMap<>(pristine) : null;

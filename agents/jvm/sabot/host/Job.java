@@ -21,6 +21,8 @@ public final class Job {
         final Set<Work> tests = new LinkedHashSet<>();
     }
 
+    private static final long LEAST_LOOKING_TIME = 500_000_000;
+
     private static volatile Job current;
 
     public final Order order;
@@ -37,6 +39,8 @@ public final class Job {
     private String running;
     private TrialLoader loader;
     private Long state;
+    private Long lastSeen = 0L;
+    private long lookingTime;
 
     Job(Order order) {
         this.order = order;
@@ -87,15 +91,28 @@ public final class Job {
             report.reason = "steps";
             report.culprit = running == null ? report.culprit : running;
         }
-        Work done =
-            Probe.lap(test == null ? widestBudget : order.budgets.getOrDefault(test, order.budget));
+        Work done = Probe.lap(Long.MAX_VALUE);
         done.seconds = (System.nanoTime() - since) / 1e9;
-        (running != null           ? tests.get(running)
-                : scopes.isEmpty() ? outside
-                                   : scopes.peek().work)
-            .add(done, 1);
+        done.leavesState = order.isSurvey && hasStateChanged(done);
+        report.steps += done.steps;
+        Work around = scopes.isEmpty() ? outside : scopes.peek().work;
+        (running == null ? around : tests.get(running)).add(done, 1);
+        Probe.lap(test == null ? widestBudget : order.budgets.getOrDefault(test, order.budget));
         since = System.nanoTime();
         running = test;
+    }
+
+    /** Since the last call. True where looking would slow the survey down. */
+    private boolean hasStateChanged(Work done) {
+        long begun = System.nanoTime();
+        if (running == null && done.steps == 0) {
+            return false;
+        }
+        boolean hasTime = lookingTime < LEAST_LOOKING_TIME + (begun - start) / 5;
+        Long before = lastSeen;
+        lastSeen = hasTime ? loader.statics.digest() : null;
+        lookingTime += System.nanoTime() - begun;
+        return lastSeen == null || !lastSeen.equals(before);
     }
 
     public synchronized void enter() {
@@ -174,6 +191,16 @@ public final class Job {
         if (report.hasPassed()) {
             fail(running, null, new Error("the JVM was told to exit"));
             report.reason = "crash";
+        }
+        report.isSpent = true;
+        return finish();
+    }
+
+    synchronized Report finishByDeadlock() {
+        if (report.hasPassed()) {
+            report.result = "cut";
+            report.reason = "deadlock";
+            report.culprit = running;
         }
         report.isSpent = true;
         return finish();

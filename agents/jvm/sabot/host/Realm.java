@@ -3,6 +3,7 @@ package sabot.host;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.lang.management.ManagementFactory;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -20,6 +21,8 @@ final class Realm {
     private static final Pattern LASTING_THREADS =
         Pattern.compile("ForkJoinPool\\.commonPool-.*|ForkJoinPool-\\d+-worker-.*|Keep-Alive-Timer|"
             + "CompletableFutureDelayScheduler|Cleaner-.*|Attach Listener|weak-ref-cleaner-.*");
+    private static final Pattern IDLE_IN_POOL =
+        Pattern.compile("ThreadPoolExecutor\\.getTask|ForkJoinPool\\.awaitWork");
     private static final int MOST_IDLE_THREADS = 200;
     private static final int CLOSING_MILLISECONDS = 50;
 
@@ -32,6 +35,7 @@ final class Realm {
     private final Set<Thread> threads = new HashSet<>(listThreads());
     private final String folder;
     private final Pattern temporary;
+    private final long cleanDigest;
     private PrintStream out;
     private PrintStream err;
 
@@ -40,6 +44,7 @@ final class Realm {
         this.folder = folder;
         temporary = Pattern.compile(Pattern.quote(System.getProperty("java.io.tmpdir")) + "/[^/]*");
         restoreSettings();
+        cleanDigest = digestSettings();
     }
 
     /** Each worker has its own folder, and digests are compared across workers. */
@@ -55,7 +60,12 @@ final class Realm {
         return (Boolean) isPresent.invoke(local) ? local.get() : null;
     }
 
+    /** 0 while all is as it was. */
     long digest() {
+        return digestSettings() - cleanDigest;
+    }
+
+    private long digestSettings() {
         TreeMap<String, Object> changed = new TreeMap<>();
         System.getProperties().forEach((key, value) -> changed.put(key.toString(), value));
         properties.forEach((key, value) -> {
@@ -94,6 +104,31 @@ final class Realm {
         }
         return thread.isAlive() && thread.getState() != Thread.State.WAITING
             && !threads.contains(thread) && !LASTING_THREADS.matcher(thread.getName()).matches();
+    }
+
+    /** A worker of a pool that waits for a task, and will end if none comes. */
+    private static boolean isOutOfWork(Thread thread) {
+        String stack = Arrays.toString(thread.getStackTrace());
+        return thread.getState() == Thread.State.TIMED_WAITING
+            && !stack.contains("DelayedWorkQueue") && IDLE_IN_POOL.matcher(stack).find();
+    }
+
+    /** Each thread of the tests waits for another, without a time limit. */
+    boolean isStuck() {
+        return listThreads().stream().allMatch(thread
+            -> threads.contains(thread) || thread.getState() == Thread.State.WAITING
+                || thread.getState() == Thread.State.BLOCKED || isOutOfWork(thread));
+    }
+
+    /** Of the tests' threads. */
+    @SuppressWarnings("deprecation") // What replaces getId() has come with Java 19.
+    long cpuTime() {
+        return listThreads()
+            .stream()
+            .filter(thread -> !threads.contains(thread))
+            .mapToLong(
+                thread -> ManagementFactory.getThreadMXBean().getThreadCpuTime(thread.getId()))
+            .sum();
     }
 
     /** False if something is left that only the end of the JVM would stop. */

@@ -19,6 +19,7 @@ public final class Report implements Serializable {
     /** Why tests have failed without a mutant, for the engine's debug log. */
     public String log = "";
     public double seconds;
+    public long steps;
     /** Null if it is not known. */
     public Long state;
     /** The host could not run another order as a new one would. */

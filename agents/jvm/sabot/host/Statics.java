@@ -20,6 +20,7 @@ final class Statics {
     /** Reading a field of one of these would initialise it. */
     private final Set<Class<?>> waiting = ConcurrentHashMap.newKeySet();
     private final Set<Class<?>> initialized = ConcurrentHashMap.newKeySet();
+    private final Map<Class<?>, Field[]> fields = new ConcurrentHashMap<>();
     private final Map<String, Long> pristine;
     private final boolean learns;
     private final boolean isNeeded;
@@ -31,7 +32,7 @@ final class Statics {
         this.pristine = pristine;
         this.realm = realm;
         learns = order.isSurvey;
-        isNeeded = order.wantsState;
+        isNeeded = order.wantsState || learns;
     }
 
     void watch(Class<?> type, byte[] bytes, boolean saysWhenInitialized) {
@@ -62,7 +63,7 @@ final class Statics {
     private Map<String, Long> digestFields(Class<?> type) {
         Map<String, Long> digests = new HashMap<>();
         try {
-            for (Field field : type.getDeclaredFields()) {
+            for (Field field : fields.computeIfAbsent(type, Class::getDeclaredFields)) {
                 boolean isConstant =
                     Modifier.isFinal(field.getModifiers()) && !initialized.contains(type);
                 if (Modifier.isStatic(field.getModifiers()) && !field.isSynthetic()
@@ -81,8 +82,8 @@ final class Statics {
     }
 
     /**
-     * A class that was never initialised counts like one that no test has changed. Null if
-     * unknown.
+     * 0 if nothing is left, and null if unknown. A class that has not been initialised has
+     * nothing.
      */
     Long digest() {
         long sum = realm.digest();

@@ -13,6 +13,8 @@ public final class Work implements Serializable {
     /** It has listened on a fixed port. */
     public boolean shares;
     public boolean spawns;
+    /** It may have changed what Statics looks at. */
+    public boolean leavesState;
     public boolean failed;
     /** Of a test. */
     public String name;
@@ -24,5 +26,6 @@ public final class Work implements Serializable {
         seconds += shareOfTime * more.seconds;
         shares |= more.shares;
         spawns |= more.spawns;
+        leavesState |= more.leavesState;
     }
 }
