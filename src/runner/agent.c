@@ -250,6 +250,7 @@ static bool follow(Zygote *zygote, json_t *request, const Trial *trial, Outcome 
     Course course = {zygote, outcome, trial->is_survey, .last_record = seconds_now(),
                      .child = zygote->lingering};
     g_auto(Meter) meter = meter_start(trial->limits);
+    meter.unweighed = zygote->compiler;
     channel_send(&zygote->channel, request);
     while (!course.has_ended && !(course.lingers && course.child) && !zygote->is_lost) {
         g_autoptr(json_t) message = NULL;

@@ -14,6 +14,7 @@ typedef struct {
     Watch *reads;    /* of the sources */
     guint mendings;  /* of the workspace, when they were put under that watch */
     pid_t lingering; /* the child that has stayed after its trial, or 0 */
+    pid_t compiler;  /* its own process, if that grows with work which is not the tests'; or 0 */
     bool is_lost;    /* the agent has to be started again */
 } Zygote;
 

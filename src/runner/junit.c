@@ -56,7 +56,8 @@ static bool junit_build(Runner *runner, const Runner *first, GError **error)
     Junit *junit = (Junit *)runner;
     const json_t *known = ((const Junit *)first)->build;
     Workspace *workspace = runner->setting->workspace;
-    if (first->handicap || json_flag_at(known, "can_be_copied")) {
+    bool has_setup = config_text(workspace->sandbox->config, OPTION_SETUP_COMMAND) != NULL;
+    if (first->handicap || (json_flag_at(known, "can_be_copied") && !has_setup)) {
         runner->handicap = first->handicap;
         runner->spared = first->spared;
         junit->build = jvm_build_move(known, first->setting->workspace, workspace);
@@ -97,6 +98,7 @@ static bool start(Junit *junit, GError **error)
     json_object_set(setup, "build", junit->build);
     if (!channel_ask(&junit->agent.channel, &junit->process, setup, &ready, error))
         return false;
+    junit->agent.compiler = (pid_t)json_integer_at(ready, "pid");
     note_obstacle(junit, ready ? json_text_at(ready, "obstacle")
                                : "has made something that sabot's agent cannot read");
     return true;

@@ -143,7 +143,7 @@ static void sample(Meter *meter, const Process *process, double now)
             continue;
         double queued = newly_queued(meter, queued_by_process, pid, one.queued);
         total.queued = MAX(total.queued, queued);
-        total.memory += one.memory;
+        total.memory += pid == meter->unweighed ? 0 : one.memory;
         total.written += one.written;
     }
     meter_clear(meter);

@@ -39,9 +39,10 @@ public final class Ask {
 
     private int build() throws IOException, InterruptedException {
         // A compiler that has nothing to do is not called.
-        for (String file : question.get("files").texts()) {
-            Files.setLastModifiedTime(
-                Path.of(question.get("root").text(), file), FileTime.from(Instant.now()));
+        for (Path file : filesIn(Path.of(question.get("root").text()))) {
+            if (file.toString().matches(".*\\.(java|kt)") && !Files.isSymbolicLink(file)) {
+                Files.setLastModifiedTime(file, FileTime.from(Instant.now()));
+            }
         }
         List<String> words = new ArrayList<>(
             List.of("/bin/sh", "-c", question.get("command").text() + " \"$@\"", "sh"));

@@ -57,16 +57,17 @@ public final class Module {
         excludes = anyOf(facts.get("excludes").texts());
     }
 
-    /** Each names classes or methods, with or without their package, and may have stars. */
+    /** It names classes or methods, may have stars, and may go without their package. */
+    private static String patternOf(String glob) {
+        String parts = Arrays.stream(glob.split("\\*", -1))
+                           .map(Pattern::quote)
+                           .collect(Collectors.joining(".*"));
+        return (glob.matches("\\p{Lu}.*") ? "(.*\\.)?" : "") + parts + "(\\.[^.]*|\\$.*|\\[.*)?";
+    }
+
     private static Pattern anyOf(List<String> globs) {
         return Pattern.compile(
-            globs.stream()
-                .map(glob
-                    -> Arrays.stream(glob.split("\\*", -1))
-                           .map(Pattern::quote)
-                           .collect(Collectors.joining(".*")))
-                .collect(Collectors.joining("|", "(.*\\.)?((?!)|", ")(\\.[^.]*|\\$.*|\\[.*)?"))
-                .replace("|)", ")"));
+            globs.stream().map(Module::patternOf).collect(Collectors.joining("|")));
     }
 
     public boolean includes(String type, String method) {

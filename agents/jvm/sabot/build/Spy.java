@@ -3,7 +3,6 @@ package sabot.build;
 import java.io.IOException;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
-import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -79,7 +78,7 @@ public final class Spy {
     /** On a command line, the files are among them. */
     public static void javacOptions(Object options) throws IOException {
         JAVAC_OPTIONS.set(textsOf(options));
-        if (notes == null && options instanceof List) {
+        if (JAVAC_OPTIONS.get().contains("-Werror") && notes == null && options instanceof List) {
             @SuppressWarnings("unchecked")
             List<String> own = (List<String>) options;
             Collections.replaceAll(own, "-Werror", "-nowarn");
@@ -101,15 +100,19 @@ public final class Spy {
     }
 
     public static void kotlinc(Object arguments) throws IOException, ReflectiveOperationException {
+        arguments.getClass()
+            .getMethod("setAllWarningsAsErrors", boolean.class)
+            .invoke(arguments, false);
+        if (notes == null) {
+            return;
+        }
         URLClassLoader loader = (URLClassLoader) arguments.getClass().getClassLoader();
         Class<?> base =
             loader.loadClass(KOTLIN.replace('/', '.') + "arguments.CommonToolArguments");
         Object options = loader.loadClass("org.jetbrains.kotlin.compilerRunner.ArgumentUtils")
                              .getMethod("convertArgumentsToStringList", base)
                              .invoke(null, arguments);
-        base.getMethod("setAllWarningsAsErrors", boolean.class).invoke(arguments, false);
-        URL[] jars = loader.getURLs();
-        noteCompilation("kotlin", textsOf(options), textsOf(jars));
+        noteCompilation("kotlin", textsOf(options), textsOf(loader.getURLs()));
     }
 
     public static void fork(Object arguments) throws IOException {

@@ -109,7 +109,7 @@ final class Surefire {
             get("requestedTest").contains("#") ? split("requestedTest") : List.<String>of()) {
             String[] parts = each.replaceFirst("^!", "").split("#");
             String type =
-                parts[0].replaceAll("^\\*\\*/|\\.(java|class|\\*)$", "").replace('/', '.');
+                parts[0].replaceFirst("\\.(java|class|\\*)$", "").replaceFirst(".*[/.]", "");
             for (String method : (parts.length > 1 ? parts[1] : "*").split("\\+")) {
                 if (each.startsWith("!") == excludes) {
                     patterns.add((type.isEmpty() ? "*" : type) + "." + method);

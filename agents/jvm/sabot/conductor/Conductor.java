@@ -28,9 +28,11 @@ public final class Conductor {
     /** Loading runs it. */
     static final int LOADING_SITE = 1;
     private static final int FIRST_SITE_OF_CODE = 2;
+    private static final int MOST_HOSTS = 6;
 
     final List<Stage> stages = new ArrayList<>();
     Plan plan = new Plan();
+    private final List<Stage> latest = new ArrayList<>();
     private final BufferedReader in =
         new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
     private final OutputStream out = new FileOutputStream(FileDescriptor.in);
@@ -62,6 +64,15 @@ public final class Conductor {
         return setup.get("files").texts().stream().anyMatch(file
             -> new File(setup.get("root").text(), file).length()
                 != new File(setup.get("originals").text(), file).length());
+    }
+
+    /** Ends the host that has been idle longest, if there are too many. */
+    void makeRoomFor(Stage stage) throws InterruptedException {
+        latest.remove(stage);
+        latest.add(stage);
+        if (latest.size() > MOST_HOSTS) {
+            latest.remove(0).stop();
+        }
     }
 
     /** Returns an obstacle, or null. */
@@ -108,7 +119,8 @@ public final class Conductor {
         Mutant mutant =
             request.get("mutant").exists() ? workshop.compile(request.get("mutant")) : null;
         try {
-            send(new Trial(this, request, mutant).run());
+            boolean isReady = mutant == null || mutant.state == Mutant.State.COMPILED;
+            send(isReady ? new Trial(this, request, mutant).run() : Trial.LOST);
             send(Json.object("event", "ended", "status", 0));
         } catch (Stage.Killed killed) {
             send(Json.object("event", "ended", "status", -9));
@@ -140,7 +152,8 @@ public final class Conductor {
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
         Conductor conductor = new Conductor();
-        conductor.send(Json.object("event", "ready", "obstacle", conductor.setStages()));
+        conductor.send(Json.object("event", "ready", "pid", ProcessHandle.current().pid(),
+            "obstacle", conductor.setStages()));
         while (true) {
             conductor.answer(conductor.receive());
         }

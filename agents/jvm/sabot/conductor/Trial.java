@@ -17,6 +17,8 @@ import sabot.host.Work;
 
 /** One `run` of the engine's, across the modules. */
 final class Trial {
+    static final Map<String, Object> LOST = Map.of("event", "result", "result", "lost");
+
     private final Conductor conductor;
     private final Json request;
     /** Null in a control or a survey. */
@@ -196,11 +198,12 @@ final class Trial {
                 continue;
             }
             if (spawns(stage) && mutant.isSeenBy(stage.packed)) {
-                return Json.object("event", "result", "result", "lost");
+                return LOST;
             }
             if (order.isSurvey) {
                 stage.stop();
             }
+            conductor.makeRoomFor(stage);
             Report report = decide(stage, order);
             survey(stage, report);
             take(stage, report);
