@@ -21,7 +21,7 @@ from measurements import Counts
 from tools import Job, NarrowedSabot, Sabot, Tool
 
 COLUMNS = ("subject", "sabot", "PIT", "ratio", "notes")
-STOCK = ("commons-cli", "commons-csv", "commons-text:/(similarity|diff|translate)/")
+
 PLUGIN = """<plugin>
   <groupId>org.pitest</groupId><artifactId>pitest-maven</artifactId><version>1.30.2</version>
   <dependencies><dependency>
@@ -86,7 +86,9 @@ def find_folder(name: str, work: Path) -> Path:
 
 def main() -> None:
     parser = duels.new_parser(__doc__, Pit.name)
-    parser.add_argument("subjects", nargs="*", default=STOCK, metavar="SUBJECT[:PATTERN]")
+    parser.add_argument(
+        "subjects", nargs="*", default=list(maven_subjects.STOCK), metavar="SUBJECT[:PATTERN]"
+    )
     parser.add_argument(
         "--all-operators", action="store_true", help="sabot's, and not only the kinds that PIT has"
     )

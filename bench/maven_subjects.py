@@ -10,7 +10,7 @@ from zipfile import ZipFile
 STOCK = {
     "commons-cli": "commons-cli:commons-cli:1.11.0",
     "commons-csv": "org.apache.commons:commons-csv:1.14.1",
-    "commons-text": "org.apache.commons:commons-text:1.15.0",
+    "commons-dbutils": "commons-dbutils:commons-dbutils:1.8.1",
 }
 COPY = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy"
 

@@ -92,6 +92,11 @@ class Project:
         return {path: path.is_file() and path.read_bytes() for path in paths}
 
 
+def slow(*values):
+    """A case that only scripts/test-toolchains runs."""
+    return pytest.param(*values, marks=pytest.mark.toolchains)
+
+
 def expected(fixture, name="expected"):
     lines = (FIXTURES / fixture / f"{name}.txt").read_text().splitlines()
     return {mutant: verdict for verdict, mutant in (line.split(None, 1) for line in lines)}

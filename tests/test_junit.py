@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from conftest import expected
+from conftest import expected, slow
 from oracle import FIXTURES
 
 BOUNDARY = "--operator=comparison-boundary,comparison-negation"
@@ -62,7 +62,7 @@ def test_state_constants_and_the_builds_settings(project, tool):
     assert project.mutants_in("Edges.leave")[0]["killed_by"] == ["shop.EdgesTest::stays"]
 
 
-@pytest.mark.parametrize("tool", ["maven", "gradle"])
+@pytest.mark.parametrize("tool", [slow("maven"), "gradle"])
 def test_modules_with_junit_4_testng_mockito_and_lombok(project, tool):
     run_fixture(project, "jvm-modules", tool)
     assert [each["reason"] for each in project.mutants_in("Absent.isBig")] == ["not compiled in"]
@@ -150,6 +150,7 @@ def test_the_reference_leaves_out_brittle_tests_and_allows_warnings(project):
     assert (checks["checked"], checks["disagreements"]) == (2, 0)
 
 
+@pytest.mark.toolchains
 def test_tests_in_mavens_own_jvm_go_to_the_reference(project):
     tests = "@Test public void adult() { assertTrue(Own.isAdult(18)); }"
     small_project(project, tests, surefire="<forkCount>0</forkCount>")

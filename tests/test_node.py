@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from conftest import expected
+from conftest import expected, slow
 from oracle import FIXTURES, link_packages
 
 FRAMEWORKS = ["vitest", "jest", "mocha", "node"]
@@ -289,7 +289,7 @@ def test_a_mutant_that_eats_memory_or_files(project, framework):
     assert results(project, "status", "reason") == [("timeout", "memory"), ("survived", None)]
 
 
-@pytest.mark.parametrize("framework", FRAMEWORKS)
+@pytest.mark.parametrize("framework", [FRAMEWORKS[0], *map(slow, FRAMEWORKS[1:])])
 def test_a_function_of_thousands_of_lines(project, framework):
     body = "".join(f"  if (n === {n}) return true;\n" for n in range(3000))
     tests = 'it("finds", () => assert(own.find(2999)));'
