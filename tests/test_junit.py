@@ -1,5 +1,6 @@
 """The runner for JUnit and TestNG. tests/oracle.py found the fixtures' verdicts."""
 
+import re
 import shutil
 import uuid
 from pathlib import Path
@@ -68,8 +69,9 @@ def test_modules_with_junit_4_testng_mockito_and_lombok(project, tool):
     assert [each["reason"] for each in project.mutants_in("Absent.isBig")] == ["not compiled in"]
 
 
-def test_kotlin(project):
-    run_fixture(project, "jvm-kotlin", "maven")
+@pytest.mark.parametrize("tool", ["maven", slow("gradle")])
+def test_kotlin(project, tool):
+    run_fixture(project, "jvm-kotlin", tool)
 
 
 @pytest.mark.toolchains
@@ -97,6 +99,27 @@ def test_a_child_process_and_a_thread_that_stays(project):
         }"""
     small_project(project, tests, source).sabot("run", "--operator=comparison-boundary")
     assert results(project) == [("killed", "junit"), ("survived", "junit")]
+
+
+def test_a_class_loader_of_the_tests_own(project):
+    tests = """@Test public void loads() throws Exception {
+        java.net.URL[] path = {Path.of("target/classes").toUri().toURL()};
+        var loader = new java.net.URLClassLoader(path, null);
+        var method = loader.loadClass("Own").getDeclaredMethods()[0];
+        method.setAccessible(true);
+        assertEquals(true, method.invoke(null, 19));
+    }"""
+    small_project(project, tests).sabot("run", BOUNDARY)
+    assert results(project) == [("survived", "junit"), ("killed", "junit")]
+
+
+@pytest.mark.toolchains
+def test_a_method_with_no_room_for_probes(project):
+    branches = "".join(f"if (age == {n}) return false;" for n in range(200, 5200))
+    source = f"class Own {{ static boolean isAdult(int age) {{ {branches} return age >= 18; }} }}"
+    tests = "@Test public void adult() { assertTrue(Own.isAdult(18)); }"
+    small_project(project, tests, source).sabot("run", "--operator=comparison-boundary")
+    assert results(project) == [("killed", "command")]
 
 
 def test_a_deadlock_and_a_costly_initialiser_that_other_tests_have_paid(project):
@@ -193,5 +216,5 @@ def test_a_method_chosen_on_the_command_line_and_a_snapshot_that_changes(project
 def test_which_commands_get_the_runner(project, command, runner, build):
     project.write({SOURCE: OWN, "pom.xml": (FIXTURES / "jvm-traps/pom.xml").read_text()})
     settings = project.json("show", "config", "--test-command", command)
-    words = (word for word in settings["build_command"].split() if "kotlin" not in word)
-    assert (settings["runner"], " ".join(words)) == (runner, build)
+    own_build = re.sub(r" -[DP](kotlin|java)\S+", "", settings["build_command"])
+    assert (settings["runner"], own_build) == (runner, build)

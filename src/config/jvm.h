@@ -3,9 +3,10 @@
 
 #include "config/config.h"
 
-/* A daemon of the user's would do the work outside the workspace's limits. */
-#define GRADLE_ALONE "--no-daemon -Pkotlin.compiler.execution.strategy=in-process"
-#define MAVEN_ALONE "-Dkotlin.compiler.daemon=false"
+/* A daemon of the user's would work outside the workspace's limits, and a JVM ignores TMPDIR. */
+#define OWN_TEMPORARY " -Djava.io.tmpdir=\"$TMPDIR\""
+#define GRADLE_ALONE "--no-daemon -Pkotlin.compiler.execution.strategy=in-process" OWN_TEMPORARY
+#define MAVEN_ALONE "-Dkotlin.compiler.daemon=false" OWN_TEMPORARY
 
 bool jvm_uses_gradle(const Config *config);
 

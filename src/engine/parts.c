@@ -251,7 +251,7 @@ void part_describe(const Project *part)
     guint count = tally_mutants(part->mutants).of[STATUS_PENDING];
     events_say(part->events, EVENT_NOTE, "Sources: %u file%s (%s), %u mutant%s", part->sources->len,
                plural(part->sources->len), places, count, plural(count));
-    if (config_text(config, OPTION_BUILD_COMMAND))
+    if (config_text(config, OPTION_BUILD_COMMAND) && !jvm_is_plain_call(config))
         events_say(part->events, EVENT_NOTE, "Build: %s",
                    config_text(config, OPTION_BUILD_COMMAND));
     g_autoptr(GString) tests = g_string_new(config_text(config, OPTION_TEST_COMMAND));

@@ -8,8 +8,10 @@ import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import sabot.Agent;
@@ -61,12 +63,15 @@ public final class Ask {
     }
 
     private List<Json> read(String kind) throws IOException {
-        List<Json> found = new ArrayList<>();
+        // Some versions of Kotlin's compiler pass two of the watched methods.
+        Set<String> texts = new LinkedHashSet<>();
         for (Path file : filesIn(notes)) {
-            found.add(Json.parse(Files.readString(file)).get(kind));
+            texts.add(Files.readString(file));
         }
-        found.removeIf(each -> !each.exists());
-        return found;
+        return texts.stream()
+            .map(text -> Json.parse(text).get(kind))
+            .filter(Json::exists)
+            .collect(Collectors.toList());
     }
 
     private static List<Path> filesIn(Path folder) throws IOException {

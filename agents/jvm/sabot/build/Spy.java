@@ -26,7 +26,8 @@ public final class Spy {
         "com/sun/tools/javac/main/Arguments",
         Map.entry("init\\(Ljava/lang/String;.+\\)V", Map.of(2, "javacOptions", 4, "javacFiles")),
         KOTLIN + "CLICompiler",
-        Map.entry("execImpl\\(.*/Services;.*/CommonCompilerArguments;\\).*", Map.of(3, "kotlinc")),
+        Map.entry(
+            "exec(Impl)?\\(.*/Services;.*/CommonCompilerArguments;\\).*", Map.of(3, "kotlinc")),
         "org/apache/maven/surefire/booter/ForkedBooter", Map.entry("main\\(.*", Map.of(0, "fork")),
         "org/apache/maven/plugin/surefire/InPluginVMSurefireStarter",
         Map.entry("runSuitesInProcess\\(.*", Map.of(0, "noFork")));

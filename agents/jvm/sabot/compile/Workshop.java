@@ -12,6 +12,7 @@ import sabot.Json;
 import sabot.bytecode.Built;
 import sabot.bytecode.ClassFile;
 import sabot.bytecode.Difference;
+import sabot.bytecode.Probes;
 
 /** Turns mutants into classes. */
 public final class Workshop {
@@ -85,7 +86,14 @@ public final class Workshop {
         return mutant;
     }
 
+    private static boolean hasRoomForProbes(Source source) {
+        return source.classes.values().stream().allMatch(
+            built -> Probes.inProject(built.bytes, built.firstSite) != null);
+    }
+
     private boolean prepare(Source source) throws IOException {
+        source.needsBuild |=
+            source.compiler == null && !source.needsBuild && !hasRoomForProbes(source);
         if (source.compiler == null && source.compilation != null && !source.needsBuild) {
             source.compiler = compilers.findFaithful(source.compilation, source.path, source.text);
             source.needsBuild = source.compiler == null;

@@ -108,9 +108,7 @@ public final class Conductor {
         if (!mutant.difference.isNone()) {
             sites.add(showsOutside ? LOADING_SITE : SPAWNING_SITE);
         }
-        if (showsOutside) {
-            own.add(LOADING_SITE);
-        }
+        own.add(showsOutside ? LOADING_SITE : SPAWNING_SITE);
         return Json.object("event", "placed", "sites", sites, "own_sites", own, "near_sites", near,
             "needs_load", true);
     }

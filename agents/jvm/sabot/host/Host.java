@@ -83,6 +83,11 @@ public final class Host {
             @Override
             public byte[] transform(ClassLoader loader, String name, Class<?> old,
                 ProtectionDomain domain, byte[] bytes) {
+                // A loader of the tests' own reads the class from disk, as a child process would.
+                if (!(loader instanceof TrialLoader) && name != null && loader != null
+                    && catalog.firstSites.containsKey(name.replace('/', '.'))) {
+                    Probe.spawns(0);
+                }
                 List<String> watched =
                     loader == null && name != null ? WATCHED.get(name.replace('/', '.')) : null;
                 return watched == null ? null : Probes.inJdk(bytes, watched.get(0), watched.get(1));
