@@ -1,5 +1,6 @@
 """Projects put together from what their makers publish for Maven: a pom, sources and tests."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -13,6 +14,7 @@ STOCK = {
     "commons-dbutils": "commons-dbutils:commons-dbutils:1.8.1",
 }
 COPY = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy"
+PACKAGING = r"META-INF/(?!services/).*|.*/"
 
 
 def download(artifact: str, folder: Path) -> Path:
@@ -25,7 +27,7 @@ def download(artifact: str, folder: Path) -> Path:
 def unpack(path: Path, folder: Path) -> None:
     with ZipFile(path) as jar:
         for entry in jar.namelist():
-            if not entry.startswith("META-INF/") and not entry.endswith("/"):
+            if not re.fullmatch(PACKAGING, entry):
                 jar.extract(entry, folder / ("java" if entry.endswith(".java") else "resources"))
 
 

@@ -21,6 +21,7 @@ filters:
     shape: call-statement
     if: {callee: '^System\.err\.print|\.printStackTrace$'}
 
+main_folder: src/main/
 tests:
   - "**/src/{it,testFixtures,*Test}"
   - "**/*{Test,Tests,TestCase,IT}.{java,kt}"

@@ -160,7 +160,7 @@ static bool has_own_globs(const Scope *scope, const Language *language)
 static bool selects(const Selector *selector, const Entry *entry, const Language *language,
                     bool is_claimed)
 {
-    bool is_test = glob_matches(language->tests, entry->path);
+    bool is_test = language_is_test(language, entry->path);
     if (selector->glob)
         return glob_matches(selector->glob, entry->path) && !is_test;
     const char *below = *selector->path ? path_below(selector->path, entry->path) : entry->path;

@@ -149,9 +149,17 @@ const Language *language_for(const Language *named, const char *path)
     return usual && usual->name == named->name ? usual : named;
 }
 
+bool language_is_test(const Language *language, const char *path)
+{
+    const char *folder = json_text_at(language->data, "main_folder");
+    const char *found = folder ? strstr(path, folder) : NULL;
+    g_autofree char *telling = found ? g_strndup(path, found - path + strlen(folder)) : NULL;
+    return glob_matches(language->tests, found ? telling : path);
+}
+
 bool language_is_source(const Language *language, const char *path)
 {
-    return !glob_matches(language->tests, path) && !glob_matches(language->not_sources, path);
+    return !language_is_test(language, path) && !glob_matches(language->not_sources, path);
 }
 
 void language_list(const json_t *data, const char *kind, GStrvBuilder *names)

@@ -29,6 +29,8 @@ const Language *language_sharing(const char *path);
 /* The Language of that name which suits the file best. */
 const Language *language_for(const Language *named, const char *path);
 
+bool language_is_test(const Language *language, const char *path);
+
 /* Whether a file is mutated when the user names none: it is no test, example or build script. */
 bool language_is_source(const Language *language, const char *path);
 

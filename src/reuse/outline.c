@@ -164,7 +164,7 @@ static GPtrArray *read_test_files(const char *root, const GPtrArray *paths, GHas
         const Language *language = language_of_file(path);
         bool may_hold_tests =
             json_text_at(rule_for(language), "query")
-                ? glob_matches(language->tests, path)
+                ? language_is_test(language, path)
                 : rule_for(language) && g_hash_table_contains(homes, g_intern_string(path));
         Source *source = may_hold_tests ? source_read(root, path, language->encodings, NULL) : NULL;
         if (!source)
