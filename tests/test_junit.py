@@ -115,7 +115,7 @@ def test_a_class_loader_of_the_tests_own(project):
 
 @pytest.mark.toolchains
 def test_a_method_with_no_room_for_probes(project):
-    branches = "".join(f"if (age == {n}) return false;" for n in range(200, 5200))
+    branches = "".join(f"\nif (age == {n}) return false;" for n in range(200, 5200))
     source = f"class Own {{ static boolean isAdult(int age) {{ {branches} return age >= 18; }} }}"
     tests = "@Test public void adult() { assertTrue(Own.isAdult(18)); }"
     small_project(project, tests, source).sabot("run", "--operator=comparison-boundary")

@@ -369,7 +369,7 @@ def test_bound_to_a_phase_it_runs_once_for_all_modules(ages, plugin):
     console = mvn(ages, "test")
     assert outcomes(ages) == [
         (f"age/{AGE}", "killed"),
-        ("door/src/main/java/Door.java", "survived"),
+        ("door/src/main/java/Door.java", "uncovered"),
     ]
     assert console.count("Sources: ") == 1
     assert console.count("Skipped: the run of the enclosing module") == 2
