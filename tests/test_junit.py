@@ -145,6 +145,16 @@ def test_a_deadlock_and_a_costly_initialiser_that_other_tests_have_paid(project)
     assert project.manifest["mutants"][1]["reason"] == "deadlock"
 
 
+def test_a_deadlock_that_does_not_happen_again(project):
+    tests = """@Test public void races() throws Exception {
+        Path seen = Path.of(System.getenv("FIXTURE_OUTSIDE"), "seen");
+        if (!Own.isAdult(18) && seen.toFile().createNewFile()) Thread.currentThread().join();
+    }"""
+    writable = f"--config.writable={project.outside}"
+    small_project(project, tests).sabot("run", "--operator=comparison-boundary", writable)
+    assert results(project) == [("flaky", "junit")]
+
+
 def test_a_suite_that_cannot_run_twice_in_one_jvm(project):
     tests = """@Test public void claims() {
         java.net.URL.setURLStreamHandlerFactory(protocol -> null);

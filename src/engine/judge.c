@@ -15,6 +15,8 @@
 #define LEADING_SHARE 0.4
 
 #define USUAL_RERUNS 3
+/* Whether threads lock each other out is often a race. */
+#define DEADLOCK_REPEATS 2
 
 /* What may be tried in a used process. Its limits decide nothing: they only end the attempt. */
 #define QUICK_TEST_SECONDS 0.008
@@ -179,9 +181,13 @@ static bool confirm(Case *c, Runner *runner, Trial trial, const Outcome *outcome
 
     g_auto(Outcome) again = {.result = RESULT_FAILED};
     bool may_collide = killer->spawns && !killer->is_exclusive;
-    if (has_failed && (killer->is_chancy || may_collide) &&
-        !run(c, runner, trial, may_collide, &again))
-        return false;
+    int repeats = same(outcome->reason, "deadlock")
+                      ? DEADLOCK_REPEATS
+                      : has_failed && (killer->is_chancy || may_collide);
+    for (; repeats > 0 && is_detection(&again); repeats--) {
+        if (!run(c, runner, trial, may_collide, &again))
+            return false;
+    }
     ControlResult control;
     if (!court_control(c->bench->court, c->worker, runner, trial, rigour_for(killer), &control,
                        c->error))
