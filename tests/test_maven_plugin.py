@@ -29,7 +29,7 @@ pytestmark = pytest.mark.usefixtures("jvm_tools")
 
 @pytest.fixture(scope="session")
 def plugin(tmp_path_factory):
-    """Its coordinates. The group is this session's own, so that no other copy can stand in."""
+    """Its coordinates. The group is new for each test run, so that no other copy can stand in."""
     group = f"sabot-test-{uuid.uuid4().hex}"
     copy = tmp_path_factory.mktemp("plugin")
     for folder in ("integrations/maven", "languages"):
