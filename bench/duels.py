@@ -5,7 +5,9 @@ import json
 import os
 import shutil
 import subprocess
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import measurements
 import tables
@@ -13,6 +15,7 @@ import trials
 from measurements import Measurement
 from processes import Launcher
 from tools import Job, Sabot, Tool
+from where_time_goes import spent_by_kind
 
 REPOSITORY = Path(__file__).resolve().parent.parent
 MEMORY_LIMIT = 2**40
@@ -22,27 +25,49 @@ def ask(sabot: Path, folder: Path, *words: str) -> str:
     return subprocess.check_output([sabot, *words, "--format", "json"], cwd=folder, text=True)
 
 
-def measure(tool: Tool, folder: Path, files: list[str], options: argparse.Namespace) -> Measurement:
+class Duel(NamedTuple):
+    folder: Path
+    files: list[str]
+    own: Sabot
+    peer: Tool
+
+
+def place_of(tool: Tool, duel: Duel, options: argparse.Namespace) -> tuple[Job, Launcher]:
+    site = options.work.resolve() / duel.folder.name / tool.name
+    job = Job(site / "project", site, duel.files, "", options.workers, options.sabot.resolve())
+    return job, Launcher(job.project, os.environ, MEMORY_LIMIT, site / "stderr")
+
+
+def measure(tool: Tool, duel: Duel, options: argparse.Namespace) -> Measurement:
     results = options.work / "results"
-    result = Measurement(folder.name, tool.name, options.workers, False, "", files)
+    result = Measurement(duel.folder.name, tool.name, options.workers, False, "", duel.files)
     if tool.name.removesuffix("-narrowed") not in options.tools:
         result.failure = "not run"
-        return measurements.load(results, folder.name, tool.name) or result
-    site = options.work.resolve() / folder.name / tool.name
-    shutil.rmtree(site, ignore_errors=True)
+        return measurements.load(results, duel.folder.name, tool.name) or result
+    job, launcher = place_of(tool, duel, options)
+    shutil.rmtree(job.output, ignore_errors=True)
     ignored = shutil.ignore_patterns(".sabot", ".vite*", ".cache", "target")
-    project = shutil.copytree(folder, site / "project", symlinks=True, ignore=ignored)
-    job = Job(project, site, files, "", options.workers, options.sabot.resolve())
-    launcher = Launcher(project, os.environ, MEMORY_LIMIT, site / "stderr")
+    shutil.copytree(duel.folder, job.project, symlinks=True, ignore=ignored)
+    launcher = replace(launcher, environment={**os.environ, "G_MESSAGES_DEBUG": "sabot"})
     try:
         tool.configure(job)
         trials.time_and_count(tool, job, launcher, options.time_limit, result)
+        kinds = spent_by_kind(launcher.log.read_text(errors="replace")).values()
+        result.testing_seconds = sum(each.testing for some in kinds for each in some)
     except trials.RunError as error:
         result.failure = str(error)
-    if isinstance(tool, Sabot) and not (result.failure or options.no_verify):
-        result.verification = trials.verify(job, launcher)
     measurements.save(result, results)
     return result
+
+
+def fight(duels: list[Duel], options: argparse.Namespace) -> list[tuple[float | None, list[str]]]:
+    """For each, the ratio and the cells of a row. All are timed first, as a machine drifts."""
+    runs = [(measure(duel.own, duel, options), measure(duel.peer, duel, options)) for duel in duels]
+    for duel, (own, _) in zip(duels, runs, strict=True):
+        if not (own.failure or own.verification or options.no_verify):
+            own.verification = trials.verify(*place_of(duel.own, duel, options))
+            measurements.save(own, options.work / "results")
+    return [compare(*pair) for pair in runs]
 
 
 def describe(run: Measurement) -> str:
@@ -56,7 +81,7 @@ def new_parser(description: str | None, peer: str) -> argparse.ArgumentParser:
     add("--work", type=Path, required=True, metavar="DIR", help="for the copies")
     add("--sabot", type=Path, default=REPOSITORY / "build" / "sabot", help="(build/sabot)")
     names = [Sabot.name, peer]
-    add("--tools", nargs="+", choices=names, default=names, help="the other's last run is shown")
+    add("--tools", nargs="*", choices=names, default=names, help="of others, the last run counts")
     add("--workers", type=int, default=len(os.sched_getaffinity(0)), metavar="N")
     add("--time-limit", type=int, default=900, metavar="S", help="for each run (%(default)s)")
     add("--no-verify", action="store_true", help="skip `sabot verify` after sabot's runs")
@@ -70,5 +95,12 @@ def files_to_mutate(sabot: Path, folder: Path) -> list[str]:
 def compare(own: Measurement, peer: Measurement) -> tuple[float | None, list[str]]:
     """The ratio, and the cells of a row."""
     ratio = None if own.failure or own.void or peer.failure else own.rate / peer.rate
-    cells = [describe(own), describe(peer), tables.times(ratio), tables.verdict(own.verification)]
+    share = f"{own.testing_seconds / (own.workers * own.seconds):.0%}" if own.seconds else ""
+    cells = [
+        describe(own),
+        describe(peer),
+        tables.times(ratio),
+        share,
+        tables.verdict(own.verification),
+    ]
     return ratio, cells

@@ -20,7 +20,7 @@ import tables
 from measurements import Counts
 from tools import Job, NarrowedSabot, Sabot, Tool
 
-COLUMNS = ("subject", "sabot", "PIT", "ratio", "notes")
+COLUMNS = ("subject", "sabot", "PIT", "ratio", "in tests", "notes")
 
 PLUGIN = """<plugin>
   <groupId>org.pitest</groupId><artifactId>pitest-maven</artifactId><version>1.30.2</version>
@@ -93,20 +93,20 @@ def main() -> None:
         "--all-operators", action="store_true", help="sabot's, and not only the kinds that PIT has"
     )
     options = parser.parse_args()
-    rows: list[list[str]] = []
-    ratios: list[float] = []
+    pairs: list[duels.Duel] = []
     for subject in options.subjects:
         name, _, pattern = subject.partition(":")
         folder = find_folder(name, options.work)
         files = duels.files_to_mutate(options.sabot, folder)
         files = [file for file in files if re.search(pattern, file)]
-        tools = (Sabot() if options.all_operators else SabotLikePit(), Pit())
-        ratio, cells = duels.compare(*(duels.measure(t, folder, files, options) for t in tools))
-        ratios.extend(filter(None, [ratio]))
-        rows.append([folder.name, *cells])
-        print(*rows[-1], sep="; ", file=sys.stderr)
+        pairs.append(
+            duels.Duel(folder, files, Sabot() if options.all_operators else SabotLikePit(), Pit())
+        )
+    results = duels.fight(pairs, options)
+    rows = [[duel.folder.name, *cells] for duel, (_, cells) in zip(pairs, results, strict=True)]
+    ratios = [ratio for ratio, _ in results if ratio]
     mean = tables.times(geometric_mean(ratios) if ratios else None)
-    print(tables.table(COLUMNS, [*rows, ["geometric mean", "", "", mean, f"of {len(ratios)}"]]))
+    print(tables.table(COLUMNS, [*rows, ["geometric mean", "", "", mean, "", f"of {len(ratios)}"]]))
 
 
 if __name__ == "__main__":

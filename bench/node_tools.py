@@ -27,7 +27,7 @@ PLUGINS = {
 }
 NPM_INSTALL = ("npm", "install", "--no-save", "--no-audit", "--legacy-peer-deps")
 PNPM_INSTALL = ("pnpm", "add", "--save-dev", "--ignore-scripts", "--reporter=silent")
-COLUMNS = ("subject", "framework", "sabot", "StrykerJS", "ratio", "notes")
+COLUMNS = ("subject", "framework", "sabot", "StrykerJS", "ratio", "in tests", "notes")
 
 
 class Stryker(Tool):
@@ -67,18 +67,24 @@ def main() -> None:
     options = parser.parse_args()
     rows: list[list[str]] = []
     ratios: dict[str, list[float]] = {}
-    for folder in options.folders:
-        framework = json.loads(duels.ask(options.sabot, folder, "show", "config"))["runner"]
-        files = duels.files_to_mutate(options.sabot, folder)
-        ratio, cells = duels.compare(
-            *(duels.measure(each, folder, files, options) for each in (Sabot(), Stryker(framework)))
+    frameworks = [
+        json.loads(duels.ask(options.sabot, folder, "show", "config"))["runner"]
+        for folder in options.folders
+    ]
+    pairs = [
+        duels.Duel(
+            folder, duels.files_to_mutate(options.sabot, folder), Sabot(), Stryker(framework)
         )
+        for folder, framework in zip(options.folders, frameworks, strict=True)
+    ]
+    for duel, framework, (ratio, cells) in zip(
+        pairs, frameworks, duels.fight(pairs, options), strict=True
+    ):
         ratios.setdefault(framework, []).extend(filter(None, [ratio]))
-        rows.append([folder.name, framework, *cells])
-        print(*rows[-1], sep="; ", file=sys.stderr)
+        rows.append([duel.folder.name, framework, *cells])
     for framework, some in ratios.items():
         mean = tables.times(geometric_mean(some) if some else None)
-        rows.append(["geometric mean", framework, "", "", mean, f"of {len(some)}"])
+        rows.append(["geometric mean", framework, "", "", mean, "", f"of {len(some)}"])
     print(tables.table(COLUMNS, rows))
 
 

@@ -12,8 +12,13 @@ from collections import defaultdict
 from typing import NamedTuple
 
 TRIAL = re.compile(r"DEBUG: \S+ trial (.*)")
-PREPARING = re.compile(r"DEBUG: \S+ (placed|loaded) seconds=(\S+)")
-PREPARATIONS = {"placed": "compiling a mutant", "loaded": "loading the tests that are kept"}
+PREPARING = re.compile(r"DEBUG: \S+ (placed|loaded|started|built) seconds=(\S+)")
+PREPARATIONS = {
+    "placed": "compiling a mutant",
+    "loaded": "loading the tests that are kept",
+    "started": "starting the framework",
+    "built": "building the project",
+}
 
 
 class Spent(NamedTuple):
@@ -31,17 +36,21 @@ def kind_of(trial: dict[str, str]) -> str:
     return f"{who}, {where}, {extent}, {end}"
 
 
-def main() -> None:
-    start = time.monotonic()
-    log = sys.stdin.read()
-    # A worker for each core, from the start of the run to its end.
-    total = (time.monotonic() - start) * len(os.sched_getaffinity(0))
+def spent_by_kind(log: str) -> dict[str, list[Spent]]:
     kinds: defaultdict[str, list[Spent]] = defaultdict(list)
     for line in TRIAL.findall(log):
         trial = dict(re.findall(r"(\w+)=(\S+)", line))
         kinds[kind_of(trial)].append(Spent(float(trial["seconds"]), float(trial["testing"])))
     for word, number in PREPARING.findall(log):
         kinds[PREPARATIONS[word]].append(Spent(float(number), float(number)))
+    return kinds
+
+
+def main() -> None:
+    start = time.monotonic()
+    kinds = spent_by_kind(sys.stdin.read())
+    # A worker for each core, from the start of the run to its end.
+    total = (time.monotonic() - start) * len(os.sched_getaffinity(0))
     rows = sorted(kinds.items(), key=lambda row: -sum(each.seconds for each in row[1]))
     rows.append(("all", [each for _, some in rows for each in some]))
     print("| work | count | each | of the run | in tests and compiler |\n|---|--:|--:|--:|--:|")

@@ -133,6 +133,24 @@ def test_code_that_runs_after_the_last_test(project, framework):
     assert results(project, "status", "runner") == [("survived", framework), ("killed", "command")]
 
 
+@pytest.mark.parametrize("framework", ["vitest", "mocha"])
+def test_a_global_constant_keeps_its_host(project, framework):
+    source = f"""if (!globalThis.IS_LATE)
+        Object.defineProperty(globalThis, "IS_LATE", {{ value: process.pid > 1 }});
+    {AGE}"""
+    tests = """it("checks", () => {
+        fs.appendFileSync(`${process.env.FIXTURE_OUTSIDE}/hosts`, `${process.pid} `);
+        assert(IS_LATE && own.isAdult(19));
+    });"""
+    small_project(project, framework, tests, source)
+    options = (*BOUNDARY, "--no-cache", "--workers=1", f"--config.writable={project.outside}")
+    project.sabot("run", "own.js:3", *options)
+    assert results(project, "status") == [("survived",), ("killed",)]
+    assert len(set((project.outside / "hosts").read_text().split())) == 1
+    project.sabot("run", "own.js:2", *options)
+    assert results(project, "status", "runner") == [("survived", framework), ("killed", framework)]
+
+
 @pytest.mark.parametrize("packages", ["newest", "oldest"])
 def test_jests_context_is_put_back(project, packages):
     tests = """it("finds nothing of the last trial", () => {

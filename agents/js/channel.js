@@ -15,9 +15,9 @@ class Channel {
     this.#descriptor = descriptor;
   }
 
-  /** @param {object} message */
-  send(message) {
-    const line = Buffer.from(`${stringify(message)}\n`);
+  /** @param {object[]} messages */
+  send(...messages) {
+    const line = Buffer.from(messages.map((message) => `${stringify(message)}\n`).join(""));
     for (let done = 0; done < line.length; ) done += writeSync(this.#descriptor, line, done);
   }
 

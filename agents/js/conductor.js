@@ -140,8 +140,11 @@ class Conductor {
   }
 
   async serve() {
+    const start = performance.now();
     const obstacle = await this.#start();
-    this.#channel.send({ event: "ready", obstacle, checks_types: this.#checkers.length > 0 });
+    const testing = (performance.now() - start) / 1000;
+    const checksTypes = this.#checkers.length > 0;
+    this.#channel.send({ event: "ready", obstacle, checks_types: checksTypes, testing });
     for (;;) {
       const request = this.#channel.receive();
       if (request.op === "plan") {
@@ -151,8 +154,7 @@ class Conductor {
         this.#channel.send({ event: "checked", invalid: this.#hasTypeErrors(request) });
       } else {
         const result = await (request.survey ? survey(this, request.reversed) : this.#run(request));
-        this.#channel.send({ event: "result", ...result });
-        this.#channel.send({ event: "ended", status: 0 });
+        this.#channel.send({ event: "result", ...result }, { event: "ended", status: 0 });
       }
     }
   }

@@ -18,6 +18,11 @@ const FLAGS = {
 
 class Host {
   isUsed = false;
+  #hasEnded = false;
+  /** @type {unknown[]} */
+  #unread = [];
+  /** @type {((message: unknown) => void) | undefined} */
+  #receiver;
 
   /** @param {Setup} setup @param {Command} command @param {number} mutant @param {string} [unit] */
   constructor(setup, command, mutant, unit) {
@@ -34,8 +39,19 @@ class Host {
     });
     this.socket = /** @type {import("node:net").Socket} */ (this.child.stdio[3]);
     this.socket.on("error", () => this.socket.destroy());
-    this.lines = createInterface({ input: this.socket })[Symbol.asyncIterator]();
-    this.ended = once(this.child, "exit").then(() => this.#killGroup());
+    createInterface({ input: this.socket }).on("line", (line) => this.#deliver(JSON.parse(line)));
+    this.ended = once(this.child, "exit").then(() => {
+      this.#killGroup();
+      this.#hasEnded = true;
+      this.#deliver(undefined);
+    });
+  }
+
+  /** @param {unknown} message */
+  #deliver(message) {
+    if (this.#receiver) this.#receiver(message);
+    else this.#unread.push(message);
+    this.#receiver = undefined;
   }
 
   #killGroup() {
@@ -46,10 +62,10 @@ class Host {
     }
   }
 
-  /** Undefined if the host has ended. */
-  async receive() {
-    const line = await Promise.race([this.lines.next().catch(() => undefined), this.ended]);
-    return line?.value ? JSON.parse(line.value) : undefined;
+  /** Undefined if the host has ended. @returns {any} */
+  receive() {
+    if (this.#unread.length || this.#hasEnded) return this.#unread.shift();
+    return new Promise((resolve) => (this.#receiver = resolve));
   }
 
   async end() {
@@ -60,7 +76,7 @@ class Host {
 }
 
 class Hosts {
-  /** @type {Map<string, Host>} by command and kind, the one used longest ago first */
+  /** @type {Map<string, Host>} by command and kind or by group, the one used longest ago first */
   #running = new Map();
 
   /** @param {Setup} setup */
@@ -90,14 +106,14 @@ class Hosts {
   }
 
   /**
-   * @param {{ command: number, kind?: string }} group
+   * @param {{ name: string, command: number, kind?: string }} group
    * @param {Order} order
    * @param {boolean} isApart in a host that has the mutant from its start, and runs nothing else
    * @param {(pid?: number) => void} onStart
    * @returns {Promise<(Report & { wasUsed: boolean }) | undefined>} undefined if the host has died
    */
-  async run({ command, kind }, order, isApart, onStart) {
-    const key = `${command} ${kind}`;
+  async run({ name, command, kind }, order, isApart, onStart) {
+    const key = this.#running.has(name) ? name : `${command} ${kind}`;
     if (isApart) await this.#dismiss(key);
     const known = this.#running.get(key);
     const early = isApart ? order.mutant : 0;
@@ -111,6 +127,7 @@ class Hosts {
     const wasUsed = host.isUsed;
     host.isUsed = true;
     if (!report?.result || report.isSpent || isApart) await this.#dismiss(key);
+    else if (report.isMarked && this.#running.delete(key)) this.#running.set(name, host);
     return report?.result && { ...report, wasUsed };
   }
 }

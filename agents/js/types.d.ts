@@ -108,6 +108,8 @@ export interface Report {
   waited: number;
   /** The host can run nothing else. */
   isSpent: boolean;
+  /** The host is fit only for this group from now on. */
+  isMarked: boolean;
   survey?: {
     tests: TestReport[];
     shared: Work;

@@ -111,6 +111,7 @@ static bool start(Node *node, GError **error)
     if (!launch(node, error) ||
         !channel_ask(&node->agent.channel, &node->process, NULL, &ready, error))
         return false;
+    g_debug("started seconds=%.4f", json_number_value(json_object_get(ready, "testing")));
     node->checks_types = json_flag_at(ready, "checks_types");
     const char *obstacle = ready ? json_text_at(ready, "obstacle") : "fails under sabot's agent";
     if (!obstacle)

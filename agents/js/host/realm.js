@@ -15,15 +15,29 @@ function describe(target) {
   return new Map(ownKeys(target).map((key) => [key, getOwnPropertyDescriptor(target, key) ?? {}]));
 }
 
-/** False if something cannot be undone. @param {object} target @param {ReturnType<describe>} before */
-function mend(target, before) {
+/** @param {PropertyDescriptor} member */
+function isConstant(member) {
+  return member.writable === false && member.value !== Object(member.value);
+}
+
+/**
+ * False if something cannot be undone.
+ * @param {object} target @param {ReturnType<describe>} before
+ * @param {() => void} [onConstant] if given, a new constant that cannot be deleted may stay
+ */
+function mend(target, before, onConstant) {
   let isWhole = true;
   let kept = 0;
   for (const key of ownKeys(target)) {
     const old = before.get(key);
     if (!old) {
       // Node and polyfills keep their own books under symbols that cannot be deleted.
-      if (!deleteProperty(target, key) && typeof key === "string") isWhole = false;
+      if (deleteProperty(target, key) || typeof key !== "string") continue;
+      const added = getOwnPropertyDescriptor(target, key) ?? {};
+      if (onConstant && isConstant(added)) {
+        before.set(key, added);
+        onConstant();
+      } else isWhole = false;
       continue;
     }
     kept++;
@@ -51,15 +65,18 @@ class Likeness {
     this.#objects = objects.map((target) => /** @type {const} */ ([target, describe(target)]));
   }
 
-  /** False if something cannot be undone. */
-  restore() {
+  /** See `mend`. @param {() => void} [onConstant] */
+  restore(onConstant) {
     let isWhole = true;
-    for (const [target, before] of this.#objects) isWhole = mend(target, before) && isWhole;
+    for (const [target, before] of this.#objects)
+      isWhole = mend(target, before, onConstant) && isWhole;
     return isWhole;
   }
 }
 
 class Realm {
+  /** It holds a constant that some job has defined for good. */
+  isMarked = false;
   #likeness = new Likeness([
     ...builtInsOf(globalThis),
     ...[process, console, Buffer, Module, Module.prototype, require.extensions],
@@ -88,10 +105,10 @@ class Realm {
     chdir(this.#folder);
   }
 
-  /** False if something cannot be undone. */
-  restore() {
+  /** False if something cannot be undone. @param {boolean} hadMutant whose constants may be wrong */
+  restore(hadMutant) {
     this.#restoreProcess();
-    return this.#likeness.restore();
+    return this.#likeness.restore(hadMutant ? undefined : () => (this.isMarked = true));
   }
 }
 

@@ -47,7 +47,7 @@ async function serve(channel, framework) {
     const result = resultOf(job);
     const isQuiet = await looseEnds.close();
     const seconds = (now() - start) / 1000;
-    const isWhole = realm.restore();
+    const isWhole = realm.restore(order.mutant !== 0);
     const size = resourceUsage().maxRSS;
     largest ??= size + GROWTH_KIBIBYTES;
     const { tests, shared, helpers, hasFailedOutsideTests, culprit } = job;
@@ -64,6 +64,7 @@ async function serve(channel, framework) {
       waited,
       leftovers: framework.endsItsProcess ? 0 : leftovers,
       isSpent: !isWhole || job.spendsHost || !isQuiet || size > largest,
+      isMarked: realm.isMarked,
       survey: order.isSurvey && { tests, shared, helpers, hasFailedOutsideTests, shares, ...seen },
     };
     channel.send(report);
