@@ -14,6 +14,14 @@ BOUNDARY = "--operator=comparison-boundary,comparison-negation"
 OWN = "class Own { static boolean isAdult(int age) { return age >= 18; } }\n"
 SOURCE = "src/main/java/Own.java"
 TESTS = "src/test/java/OwnTest.java"
+GRADLE = """plugins { id 'java' }
+repositories { mavenCentral() }
+dependencies { testImplementation 'junit:junit:4.13.2' }
+"""
+OWN_CHECK = """test.dependsOn tasks.register('own', JavaExec) {
+    classpath = sourceSets.main.runtimeClasspath
+    mainClass = 'Own'
+}"""
 
 pytestmark = pytest.mark.usefixtures("jvm_tools")
 
@@ -30,7 +38,7 @@ def run_fixture(project, fixture, tool, *flags):
     assert "Warning" not in log
 
 
-def small_project(project, tests, source=OWN, surefire="", compiler=""):
+def small_project(project, tests, source=OWN, surefire="", compiler="", plugins=""):
     """`tests` is the body of a class of JUnit 4, with its assertions."""
     pom = f"""<project><modelVersion>4.0.0</modelVersion>
         <groupId>example</groupId><artifactId>small</artifactId><version>1</version>
@@ -43,6 +51,7 @@ def small_project(project, tests, source=OWN, surefire="", compiler=""):
             <configuration>{compiler}</configuration></plugin>
           <plugin><artifactId>maven-surefire-plugin</artifactId><version>3.5.4</version>
             <configuration>{surefire}</configuration></plugin>
+          {plugins}
         </plugins></build></project>"""
     head = "import java.nio.file.*; import org.junit.*; import static org.junit.Assert.*;\n"
     return project.write(
@@ -153,6 +162,92 @@ def test_a_deadlock_that_does_not_happen_again(project):
     writable = f"--config.writable={project.outside}"
     small_project(project, tests).sabot("run", "--operator=comparison-boundary", writable)
     assert results(project) == [("flaky", "junit")]
+
+
+def test_a_flaky_test_and_a_fixed_port(project):
+    tests = """
+        @Test public void failsLate() throws Exception {
+            Path count = Path.of(System.getenv("FIXTURE_OUTSIDE"), "count");
+            if (Own.isAdult(18) && !Files.exists(count)) return;
+            Files.writeString(count, ".", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+            assertEquals(0, Files.size(count) % 5);
+        }
+        @Test public void listens() throws Exception {
+            int port = Integer.parseInt(System.getenv("FIXTURE_PORT"));
+            var here = java.net.InetAddress.getLoopbackAddress();
+            try (var server = new java.net.ServerSocket(port, 1, here)) { Thread.sleep(30); }
+            assertTrue(Own.isAdult(19));
+        }"""
+    writable = f"--config.writable={project.outside}"
+    log = small_project(project, tests).sabot("run", BOUNDARY, writable).stderr
+    assert results(project) == [("survived", "junit"), ("killed", "junit")]
+    assert project.left_out() == {"OwnTest::failsLate": "flaky"}
+    assert "one at a time" in log
+
+
+def test_mutants_that_do_harm(project):
+    source = """import java.nio.file.*;
+    class Own {
+        static void eat(int n) throws Exception {
+            var kept = new java.util.ArrayList<byte[]>();
+            for (int i = 0; n > 1 && i != 40; i++) { kept.add(new byte[1 << 26]); Thread.sleep(9); }
+        }
+        static void flood(int n) throws Exception {
+            for (int i = 0; n > 1 && i != 900; i++) Files.write(Path.of("f" + i), new byte[1<<20]);
+        }
+        static void leave(int n) throws Exception {
+            if (n > 1) Files.writeString(Path.of(System.getenv("FIXTURE_OUTSIDE"), "left"),
+                "" + new ProcessBuilder("setsid", "sleep", "60").start().pid());
+        }
+        static void delete(int n) throws Exception { if (n > 1) Files.delete(Path.of("data.txt")); }
+        static boolean isLarge(int n) { return n > 1; }
+    }"""
+    tests = """@Test public void runs() throws Exception {
+        Own.eat(1); Own.flood(1); Own.leave(1); Own.delete(1); Own.isLarge(1);
+        assertTrue(Files.exists(Path.of("data.txt")));
+    }"""
+    before = small_project(project, tests, source).write({"data.txt": ""}).files()
+    limits = ("--workers=1", f"--config.writable={project.outside}")
+    project.sabot("run", "--operator=comparison-boundary", *limits)
+    found = [each["reason"] or each["status"] for each in project.manifest["mutants"]]
+    assert found == ["memory", "output", "survived", "killed", "survived"]
+    assert not Path("/proc", (project.outside / "left").read_text()).exists()
+    assert project.files() == before
+    assert not list(project.temporary.iterdir())
+
+
+@pytest.mark.parametrize("tool", [slow("maven"), slow("gradle")])
+def test_another_plugin_that_tests_gets_the_reference(project, tool):
+    plugins = """<plugin><groupId>org.codehaus.mojo</groupId><version>3.5.0</version>
+        <artifactId>exec-maven-plugin</artifactId><executions><execution>
+          <phase>test</phase><goals><goal>java</goal></goals>
+          <configuration><mainClass>Own</mainClass></configuration>
+        </execution></executions></plugin>"""
+    source = """public class Own {
+        static boolean isAdult(int age) { return age >= 18; }
+        public static void main(String[] words) { if (!isAdult(18)) throw new Error(); }
+    }"""
+    tests = "@Test public void adult() { assertTrue(Own.isAdult(19)); }"
+    small_project(project, tests, source, plugins=plugins)
+    if tool == "gradle":
+        (project.root / "pom.xml").unlink()
+        project.write({"build.gradle": GRADLE + OWN_CHECK})
+    log = project.sabot("run", "--operator=comparison-boundary").stderr
+    assert re.search("Maven also tests with exec-maven-plugin|Gradle also runs :own", log)
+    assert results(project) == [("killed", "command")]
+
+
+@pytest.mark.toolchains
+def test_gradles_reference_leaves_out_a_brittle_test(project):
+    source = OWN[:-2] + "static int line() { return new Error().getStackTrace()[0].getLineNumber(); } }"
+    tests = """
+        @Test public void knowsTheLine() { assertTrue(Own.line() == 1 && Own.isAdult(18)); }
+        @Test public void adult() { assertTrue(Own.isAdult(19)); }"""
+    (small_project(project, tests, source).root / "pom.xml").unlink()
+    project.write({"build.gradle": GRADLE}).sabot("run", BOUNDARY)
+    assert results(project) == [("survived", "junit"), ("killed", "junit")]
+    checks = project.json("verify")
+    assert (checks["checked"], checks["disagreements"]) == (2, 0)
 
 
 def test_a_suite_that_cannot_run_twice_in_one_jvm(project):

@@ -125,6 +125,7 @@ bool jvm_build_ask(const Setting *setting, json_t **answer, Usage *used, GError 
         (has_jar && !(write_question(setting, path, error) &&
                       run(workspace, words, used, &has_passed, error))))
         return false;
+    g_debug("built seconds=%.4f", used->seconds);
     *answer = has_passed ? json_load_file(path, 0, NULL) : NULL;
     if (*answer && !json_object_get(*answer, "obstacle"))
         return workspace_keep(workspace, error);

@@ -30,7 +30,11 @@ public final class Spy {
             "exec(Impl)?\\(.*/Services;.*/CommonCompilerArguments;\\).*", Map.of(3, "kotlinc")),
         "org/apache/maven/surefire/booter/ForkedBooter", Map.entry("main\\(.*", Map.of(0, "fork")),
         "org/apache/maven/plugin/surefire/InPluginVMSurefireStarter",
-        Map.entry("runSuitesInProcess\\(.*", Map.of(0, "noFork")));
+        Map.entry("runSuitesInProcess\\(.*", Map.of(0, "noFork")),
+        "org/apache/maven/plugin/DefaultBuildPluginManager",
+        Map.entry("executeMojo\\(.*", Map.of(2, "mojo")));
+    /** Those of Maven's plugins that may run the project's code. */
+    private static final String RUNNING_GOALS = "(?i).*(test|spec)s?|exec|execute|java|run";
 
     private static final ThreadLocal<List<String>> JAVAC_OPTIONS = new ThreadLocal<>();
     private static Path notes;
@@ -120,6 +124,19 @@ public final class Spy {
         Surefire fork = new Surefire((String[]) arguments);
         note("module", fork.describe());
         fork.dropTests();
+    }
+
+    private static String ask(Object object, String getter) throws ReflectiveOperationException {
+        return String.valueOf(object.getClass().getMethod(getter).invoke(object));
+    }
+
+    public static void mojo(Object execution) throws IOException, ReflectiveOperationException {
+        String plugin = ask(execution, "getArtifactId");
+        if (ask(execution, "getLifecyclePhase").equals("test")
+            && !plugin.equals("maven-surefire-plugin")
+            && ask(execution, "getGoal").matches(RUNNING_GOALS)) {
+            note("module", Map.of("name", plugin, "obstacle", "also tests with " + plugin));
+        }
     }
 
     public static void noFork(Object unused) throws IOException {
