@@ -38,6 +38,16 @@ def place_of(tool: Tool, duel: Duel, options: argparse.Namespace) -> tuple[Job, 
     return job, Launcher(job.project, os.environ, MEMORY_LIMIT, site / "stderr")
 
 
+def copy_project(folder: Path, copy: Path) -> None:
+    ignored = shutil.ignore_patterns(".sabot", ".vite*", ".cache", "target")
+    shutil.copytree(folder, copy, symlinks=True, ignore=ignored)
+    # Or some tests would load the original, and see no mutant.
+    for link in filter(Path.is_symlink, copy.rglob("*")):
+        if (target := link.readlink()).is_relative_to(folder):
+            link.unlink()
+            link.symlink_to(copy / target.relative_to(folder))
+
+
 def measure(tool: Tool, duel: Duel, options: argparse.Namespace) -> Measurement:
     results = options.work / "results"
     result = Measurement(duel.folder.name, tool.name, options.workers, False, "", duel.files)
@@ -46,8 +56,7 @@ def measure(tool: Tool, duel: Duel, options: argparse.Namespace) -> Measurement:
         return measurements.load(results, duel.folder.name, tool.name) or result
     job, launcher = place_of(tool, duel, options)
     shutil.rmtree(job.output, ignore_errors=True)
-    ignored = shutil.ignore_patterns(".sabot", ".vite*", ".cache", "target")
-    shutil.copytree(duel.folder, job.project, symlinks=True, ignore=ignored)
+    copy_project(duel.folder.resolve(), job.project)
     launcher = replace(launcher, environment={**os.environ, "G_MESSAGES_DEBUG": "sabot"})
     try:
         tool.configure(job)
