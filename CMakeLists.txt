@@ -36,6 +36,7 @@ endif()
 file(GLOB_RECURSE embedded_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      languages/*.yaml agents/*.py agents/*.txt agents/*METADATA
      agents/jvm/*.java agents/jvm/*.gradle
+     agents/*.sh agents/c/*.h agents/go/*.go agents/rust/*.rs
      agents/js/*.js agents/js/*.mjs agents/js/package.json web/*.js web/*.css web/*.html)
 embed_files(${PROJECT_BINARY_DIR}/embedded_files.c ${embedded_files})
 

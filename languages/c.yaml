@@ -7,6 +7,8 @@ comment_end: "*/"
 has_preprocessor: true
 compile_error: '^\S+:\d+:\d+: (fatal )?error: '
 version: cc --version; c++ --version
+runner: cc
+tells_lines: '__LINE__|__builtin_LINE|\bsource_location\b'
 toolchains:
   - file: CMakeLists.txt
     has: {CMakeLists.txt: '(?i)enable_testing|\bCTest\b'}
@@ -132,3 +134,55 @@ filters:
   - name: formality
     operators: [number]
     edit: '\breturn (-«1→2»|«-1→-2»);'
+
+# A choice between two expressions would convert both to one type, so most hosts are statements.
+switches:
+  forms:
+    - query: |
+        [(compound_statement) (expression_statement) (if_statement) (switch_statement) (for_statement)
+         (while_statement) (do_statement) (return_statement) (break_statement) (continue_statement)] @site
+      atom: '\A(;|\{\})\z'
+      open: "{ "
+      each: "if (sabot_on(${number})) { ${mutant} } else "
+      middle: "{ "
+      close: " } }"
+    - query: |
+        [(for_statement condition: (expression) @site) (conditional_expression condition: (_) @site consequence: (_))
+         (do_statement condition: (parenthesized_expression (expression) @site))]
+        [(if_statement condition: (_ (expression) @site .)) (while_statement condition: (_ (expression) @site .))]
+      open: (
+      each: "sabot_on(${number}) ? !!(${mutant}) : "
+      middle: "!!("
+      close: ))
+    - query: |
+        (init_declarator declarator: [(identifier) (pointer_declarator declarator: (identifier))]
+          value: (expression) @site)
+      open: (
+      each: "sabot_on(${number}) ? (${mutant}) : "
+      middle: (
+      close: ))
+  never: |
+    [(translation_unit (declaration) @within) (declaration_list (declaration) @within)
+     (preproc_if (declaration) @within) (preproc_ifdef (declaration) @within)
+     (preproc_else (declaration) @within) (preproc_elif (declaration) @within)]
+    [(enumerator_list) (sizeof_expression) (ERROR)] @within
+    ((declaration (storage_class_specifier)) @within)
+    (switch_statement body: (_) @site)
+    (parenthesized_expression (compound_statement) @within)
+    ((expression_statement) @site (#match? @site "\\)\\s*\\{"))
+  statement: |
+    [(function_definition) (declaration) (compound_statement) (expression_statement) (if_statement)
+     (switch_statement) (for_statement) (while_statement) (do_statement) (return_statement)
+     (break_statement) (continue_statement)] @site
+  loop:
+    query: |
+      [(for_statement body: (_) @site) (while_statement body: (_) @site)]
+      ((do_statement body: (_) @site condition: (_) @_test) (#not-match? @_test "\\A\\((0|false)\\)"))
+    open: "if (sabot_on(0)) {} else "
+  mentions: (statement_identifier) @label
+  needs_line: '\n\s*#|\\\r?\n'
+
+separable: |
+  (function_definition body: (compound_statement) @body)
+  ([(declaration (storage_class_specifier) @static) (function_definition (storage_class_specifier) @static)]
+    (#eq? @static "static"))

@@ -68,3 +68,26 @@ filters:
   - name: logging
     query: (expression_statement (binary_expression)) @site
     if: {site: '\A((std::)?(cerr|clog)|D?V?LOG\(\w+\))\s*<<'}
+
+never_switched:
+  - |
+    ([(function_definition) (declaration) (field_declaration)] @within
+      (#match? @within "(?i)\\A[^({=;]*const(expr|eval|init)"))
+    ((if_statement condition: (_) @within) @_if (#match? @_if "\\Aif\\s+constexpr"))
+    (declaration type: [(type_identifier) (qualified_identifier) (template_type) (placeholder_type_specifier) (decltype)]
+      declarator: (init_declarator declarator: (identifier) value: (_) @site))
+    (declaration type: (placeholder_type_specifier) declarator: (init_declarator value: (_) @site))
+    (template_declaration (declaration) @within)
+  # A macro may declare a guard, which must last to the end of the block.
+  - '((expression_statement) @site (#match? @site "\\A[A-Z][A-Z_\\d]+\\s*[(;]"))'
+
+separable: |
+  ((function_definition type: (_) declarator: (_) @_name body: (compound_statement) @body) @_whole
+    (#not-match? @_name "\\A[^(]*::") (#not-match? @_whole "\\A[^{]*\\b(auto|constexpr|inline)\\b"))
+  ((function_definition declarator: (_) @_name body: (compound_statement) @body) @member
+    (#match? @_name "\\A[^(<]*::") (#not-match? @member "\\A[^{]*\\b(auto|constexpr|inline)\\b"))
+  ([(translation_unit (_ (storage_class_specifier) @static))
+    (declaration_list (_ (storage_class_specifier) @static))
+    (preproc_if (_ (storage_class_specifier) @static)) (preproc_ifdef (_ (storage_class_specifier) @static))
+    (preproc_else (_ (storage_class_specifier) @static))]
+    (#eq? @static "static"))

@@ -2,6 +2,9 @@ language: go
 extensions: [go]
 comment: //
 version: go version
+runner: go
+tells_lines: '\bruntime\.(Caller|Stack)|\bdebug\.(Print)?Stack|\bL(short|long)file'
+compile_error: '^FAIL\s+\S+ \[build failed\]'
 toolchains:
   - {file: go.mod, nearest: true, build: go build ./..., test: go test -count=1 -failfast ./...}
 # Each mutant adds to the build cache, which must go when the run ends.
@@ -129,3 +132,94 @@ filters:
     shape: call
     if: {callee: '^make$', arguments.1: '^map\['}
     at: arguments.2
+
+switches:
+  forms:
+    - query: '(block "{" @site)'
+      only: '\A\{ [^\n]*;\z'
+      inside: true
+      each: "if sabot_on(${number}) { ${mutant} }}; "
+    - query: |
+        ((statement_list) @site (#not-match? @site "\\bfallthrough\\z"))
+      each: &if "if sabot_on(${number}) { ${mutant} } else "
+      middle: "{ "
+      close: " }"
+    - query: |
+        [(expression_statement) (send_statement) (inc_statement) (dec_statement)
+         (assignment_statement) (return_statement) (go_statement) (defer_statement) (if_statement)
+         (for_statement) (expression_switch_statement) (type_switch_statement) (select_statement)
+         (break_statement) (continue_statement)] @site
+      each: *if
+      middle: "{ "
+      close: " }"
+    - query: |
+        [(if_statement condition: (_) @site) (for_clause condition: (_) @site)
+         (for_statement . (binary_expression) @site)]
+        (binary_expression operator: ["==" "!=" "<" "<=" ">" ">=" "&&" "||"]) @site
+        (unary_expression operator: "!") @site
+        [(true) (false)] @site
+      open: (
+      each: "sabot_on(${number}) && (${mutant}) || !sabot_on(${number}) && ("
+      after_each: )
+      close: )
+    # No expression can choose between two others, and a function has to name their type.
+    - query: |
+        (var_spec value: (expression_list
+          (composite_literal type: [(slice_type) (array_type) (map_type) (type_identifier)] @_type) @site)
+          (#not-match? @_type "\\n"))
+      open: "func() ${type} { "
+      each: &return "if sabot_on(${number}) { return (${mutant}) }; "
+      middle: "return "
+      close: " }()"
+    - query: |
+        (var_spec value: (expression_list [
+          [(interpreted_string_literal) (raw_string_literal)] @site
+          (call_expression arguments:
+            (argument_list [(interpreted_string_literal) (raw_string_literal)] @site))]))
+      open: "func() string { "
+      each: *return
+      middle: "return "
+      close: " }()"
+    - query: |
+        (var_spec !type value: (expression_list
+          [(int_literal) @site (call_expression arguments: (argument_list (int_literal) @site))]))
+      open: "func() int { "
+      each: *return
+      middle: "return "
+      close: " }()"
+  never: |
+    (const_declaration) @within
+    [(if_statement initializer: (_) @site) (if_statement alternative: (_) @site)
+     (expression_switch_statement initializer: (_) @site) (type_switch_statement initializer: (_) @site)
+     (for_clause initializer: (_) @site) (for_clause update: (_) @site)
+     (communication_case communication: (_) @site) (labeled_statement (_) @site)]
+  statement: |
+    [(function_declaration) (method_declaration) (var_declaration) (block) (short_var_declaration)
+     (expression_statement) (send_statement) (inc_statement) (dec_statement) (assignment_statement)
+     (return_statement) (go_statement) (defer_statement) (if_statement) (for_statement)
+     (expression_switch_statement) (type_switch_statement) (select_statement) (break_statement)
+     (continue_statement)] @site
+  loop:
+    query: '(for_statement body: (_) @site)'
+    open: "{ sabot_on(0); "
+    close: " }"
+  ends_line: '([\w)\]}"''`\x80-\xff]|\+\+|--)\z'
+  mentions: |
+    (short_var_declaration left: (expression_list (identifier) @local))
+    [(range_clause left: (expression_list (identifier) @local))
+     (receive_statement left: (expression_list (identifier) @local))
+     (type_switch_statement alias: (expression_list (identifier) @local))]
+    (var_spec (identifier) @local)
+    (labeled_statement label: (_) @local)
+    (label_name) @label
+    (parameter_declaration (identifier) @known)
+    (selector_expression operand: (identifier) @qualifier)
+    (qualified_type package: (_) @qualifier)
+
+# In a block of its own, `a, err :=` would hide a parameter or result that it now assigns.
+never_switched:
+  - |
+    ([(function_declaration body: (block (statement_list) @site))
+      (method_declaration body: (block (statement_list) @site))
+      (func_literal body: (block (statement_list) @site))] @_function
+      (#match? @_function "(?s)\\A(?:(?!\\{\\s*\\n).)*?[(,\\s](\\w+)[ ,](?=.*\\{.*(?:\\bdefer\\b|\\bfunc\\b|\\breturn\\s*\\n|&\\1\\b)).*?\\n\\s*(?:\\1(?:, *\\w+)+|(?:\\w+, *)+\\1(?:, *\\w+)*) *:="))

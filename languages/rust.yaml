@@ -3,12 +3,16 @@ short_name: rs
 extensions: [rs]
 comment: //
 version: rustc --version
+runner: cargo
+tells_lines: '\bline!|\bLocation::|\bBacktrace::'
 toolchains:
   - file: Cargo.toml
-    nearest: true
-    build: cargo test -q --workspace --no-run --target-dir "$SABOT_SCRATCH/target"
-    test: cargo test -q --workspace --target-dir "$SABOT_SCRATCH/target"
-env: {CARGO_BUILD_RUSTFLAGS: --cap-lints=allow}
+    has: {Cargo.toml: '(?m)^\[workspace\b'}
+    build: &build cargo test -q --workspace --no-run --target-dir "$SABOT_SCRATCH/target"
+    test: &test cargo test -q --workspace --target-dir "$SABOT_SCRATCH/target"
+  - {file: Cargo.toml, nearest: true, build: *build, test: *test}
+env: {CARGO_BUILD_RUSTFLAGS: --cap-lints=allow, CARGO_BUILD_RUSTDOCFLAGS: --cap-lints=allow,
+      CARGO_TARGET_DIR: $SABOT_SCRATCH/target}
 
 tests: ["**/{test,tests,*_test,*_tests}.rs"]
 not_sources: ["target", "**/{examples,benches,fuzz}", "**/build.rs"]
@@ -143,3 +147,54 @@ filters:
   - name: out-of-memory
     query: '(if_expression consequence: (_) @then) @site'
     if: {then: '\A\{\s*[\w:]*handle_alloc_error'}
+
+switches:
+  forms:
+    - query: (expression_statement) @site
+      atom: '\A;?\z'
+      each: &if 'if sabot_agent::on(${number}, option_env!("sabot_on(${number})")) { ${mutant} } else '
+      middle: "{ "
+      close: " }"
+    - query: (block) @site
+      open: "{ "
+      each: *if
+      close: " }"
+    # Only values: a place would be moved out of.
+    - query: |
+        [(binary_expression) (call_expression) (type_cast_expression) (boolean_literal)
+         (integer_literal) (float_literal) (string_literal)] @site
+        (unary_expression ["-" "!"]) @site
+        [(if_expression condition: [(identifier) (field_expression)] @site)
+         (while_expression condition: [(identifier) (field_expression)] @site)]
+        (let_declaration value: [(if_expression) (match_expression) (macro_invocation)] @site)
+      atom: '\A(\w[\w.]*|"\w*")\z'
+      open: (
+      each: *if
+      middle: "{ "
+      close: " })"
+  never: |
+    [(const_item) (static_item) (const_block) (enum_variant) (token_tree) (attribute_item)] @within
+    (function_item (function_modifiers "const")) @within
+    (match_pattern . (_) @within)
+    [(let_declaration pattern: (_) @within) (let_condition pattern: (_) @within)]
+    (field_expression value: (call_expression) @site)
+    ([(unary_expression (_) @site) (type_cast_expression value: (_) @site)
+      (parenthesized_expression (_) @site) (field_expression value: (_) @site)]
+      (#kind-of? @site "integer_literal" "float_literal"))
+    (block (label)) @site
+  statement: '[(function_item) (block) (expression_statement) (let_declaration)] @site'
+  loop:
+    query: |
+      [(for_expression body: (_) @site) (while_expression body: (_) @site)
+       (loop_expression body: (_) @site)]
+    open: "{ sabot_agent::on(0, None); "
+    close: " }"
+  texts:
+    string_literal:
+      parts: [string_content, escape_sequence]
+      line_breaks: {'(?<!\\)((?:\\\\)*)\K\\\r?\n\s*': "", '\r?\n': '\n'}
+  # Their types come from how they are used.
+  mentions: |
+    (let_declaration pattern: (identifier) @local !type !value)
+    ((let_declaration pattern: (identifier) @local !type value: (_) @_value)
+      (#match? @_value "\\A(?!String::)(\\w+::)+(new\\(\\)|default\\(\\)|with_capacity\\()|\\ANone\\z|\\Avec!\\[\\]|\\A-?[\\d._]+\\z|\\.(collect|parse|into|sum)\\(\\)"))

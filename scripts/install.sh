@@ -36,6 +36,17 @@ install_jvm_tools() {
     install_from_conda_forge gradle gradle
 }
 
+# Debian's Go and Rust are too old for the fixtures.
+install_native_tools() {
+    install_packages libgtest-dev
+    local tool
+    for tool in go:go cargo:rust; do
+        command -v "${tool%:*}" >/dev/null && continue
+        install_from_conda_forge "${tool#*:}" "${tool#*:}"
+        export PATH=$PATH:$PWD/.tools/${tool#*:}/bin
+    done
+}
+
 # Makes .tools/NAME from tests/requirements/NAME.txt.
 install_environment() {
     local folder=.tools/$1 requirements=tests/requirements/$1.txt

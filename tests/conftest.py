@@ -23,6 +23,12 @@ HOSTILE = "</script><!--<img src=x onerror=alert(1)> {0} [a](b) ``` ]]> &amp; \x
 SANITIZER_STATUS = 97
 
 
+def side_of(mutant):
+    if mutant["runner"] and mutant["reason"] == "equivalent":
+        return "undetected"
+    return SIDES.get(mutant["status"], mutant["status"])
+
+
 @dataclass
 class Project:
     """A project in a scratch folder, and a user who runs sabot there."""
@@ -78,8 +84,8 @@ class Project:
         return json.loads((self.root / ".sabot/runs/latest.json").read_bytes())
 
     def verdicts(self):
-        mutants = (each for each in self.manifest["mutants"] if each["status"] != "ignored")
-        return {describe(each): SIDES.get(each["status"], each["status"]) for each in mutants}
+        found = {describe(each): side_of(each) for each in self.manifest["mutants"]}
+        return {mutant: side for mutant, side in found.items() if side != "ignored"}
 
     def mutants_in(self, definition):
         return [each for each in self.manifest["mutants"] if each["definition"] == definition]

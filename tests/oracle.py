@@ -6,7 +6,8 @@ usage: tests/oracle.py [FIXTURE...]     (after scripts/test has installed the to
 sabot only lists the edits. A fixture's oracle.json may give the `environment` under .tools/,
 more pytest `arguments`, a folder to `import_from`, and console `scripts`. That of a JavaScript
 fixture gives `commands` by framework, each of which gets a file of verdicts, and may give a
-`check`, whose failure makes a mutant invalid. That of a Maven fixture says `build`.
+`check`, whose failure makes a mutant invalid. That of a Maven fixture says `build`. That of a
+compiled one gives the commands to `compile` and to `test`.
 """
 
 import json
@@ -59,13 +60,14 @@ def link_packages(project, environment):
         (project / "node_modules" / package.name).symlink_to(package)
 
 
-def succeeds(command, scratch, project, programs):
+def succeeds(command, scratch, project, programs, more=None):
     (scratch / "original").write_text(str(project))
     variables = {
         "PATH": f"{programs}:{os.environ['PATH']}",
         "CI": "true",
         "FIXTURE_OUTSIDE": str(scratch),
         "FIXTURE_PORT": str(free_port()),
+        **(more or {}),
     }
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     with subprocess.Popen(
@@ -106,6 +108,13 @@ def maven_verdict(scratch, project, settings, files):
     return "detected" if done.returncode else "undetected"
 
 
+def compiled_verdict(scratch, project, settings, files):
+    if subprocess.run(settings["compile"], shell=True, cwd=project, capture_output=True).returncode:
+        return "invalid"
+    command = ["sh", "-c", f"ulimit -d 4000000; {settings['test']}"]
+    return "undetected" if succeeds(command, scratch, project, project, os.environ) else "detected"
+
+
 def verdict(fixture, settings, edits):
     with tempfile.TemporaryDirectory() as scratch:
         project = shutil.copytree(fixture, Path(scratch, "project"))
@@ -116,6 +125,7 @@ def verdict(fixture, settings, edits):
             file.write_bytes(text)
         judge = node_verdict if "command" in settings else python_verdict
         judge = maven_verdict if "build" in settings else judge
+        judge = compiled_verdict if "compile" in settings else judge
         return judge(Path(scratch), project, settings, [project / edit["file"] for edit in edits])
 
 

@@ -256,3 +256,15 @@ char *config_to_toml(const Config *config, OptionId id)
     append_value(out, config->values[id]);
     return g_string_free(out, FALSE);
 }
+
+bool config_settle_runner(Config *config, const char *runner, const char *hindrance, GError **error)
+{
+    const char *wanted = config_text(config, OPTION_RUNNER);
+    if (same(wanted, runner))
+        return !hindrance ||
+               fail(error, FAULT_USAGE, "the %s runner cannot be used: %s", runner, hindrance);
+    /* Any other may be meant for another part of the project. */
+    return same(wanted, "command") ||
+           config_set_text(config, "runner", hindrance ? "command" : runner, ORIGIN_DETECTED,
+                           error);
+}

@@ -56,3 +56,7 @@ bool config_from_json(Config *config, json_t *settings, const char *origin, GErr
 
 /* "key = value" */
 char *config_to_toml(const Config *config, OptionId id);
+
+/* Takes `runner` unless the user wants the reference, or `hindrance` says why it cannot be used. */
+bool config_settle_runner(Config *config, const char *runner, const char *hindrance,
+                          GError **error);

@@ -50,14 +50,7 @@ bool jvm_choose_runner(Config *config, char **hindrance, GError **error)
 {
     if (jvm_is_plain_call(config) && !derive_build(config, error))
         return false;
-    const char *wanted = config_text(config, OPTION_RUNNER);
-    if (same(wanted, "command"))
-        return true;
-    *hindrance = g_strdup(find_hindrance(config));
-    /* Any other may be meant for another part of the project. */
-    if (!same(wanted, "junit"))
-        return config_set_text(config, "runner", *hindrance ? "command" : "junit", ORIGIN_DETECTED,
-                               error);
-    return !*hindrance ||
-           fail(error, FAULT_USAGE, "the junit runner cannot be used: %s", *hindrance);
+    if (!same(config_text(config, OPTION_RUNNER), "command"))
+        *hindrance = g_strdup(find_hindrance(config));
+    return config_settle_runner(config, "junit", *hindrance, error);
 }

@@ -69,7 +69,7 @@ typedef enum {
     X(REPORT_DIR, "report_dir", TYPE_TEXT, "\".sabot/reports\"", "Where reports are written")      \
     X(RUNNER, "runner", TYPE_TEXT, "\"auto\"",                                                     \
       "How tests are run: auto, command, or a fast runner", .flag = "runner",                      \
-      .choices = "auto pytest vitest jest mocha node junit command", .decides = true)              \
+      .choices = "auto pytest vitest jest mocha node junit go cargo cc command", .decides = true)  \
     X(TEST_COMMAND, "test_command", TYPE_TEXT, "\"\"", "Runs the tests. Empty: detected",          \
       .flag = "test-command", .decides = true)                                                     \
     X(BUILD_COMMAND, "build_command", TYPE_TEXT, "\"\"",                                           \

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "config/jvm.h"
+#include "config/native.h"
 #include "config/node.h"
 #include "config/toolchain.h"
 #include "engine/scope.h"
@@ -211,18 +212,16 @@ bool part_detect(Project *part, GError **error)
         part->python = python_find(config, config->root, part->entries, error);
     if ((has_python || pytest) && !part->python)
         return false;
-    if (!has_python &&
-        (part_has_language(part, "javascript") || part_has_language(part, "typescript"))) {
-        g_clear_pointer(&part->hindrance, g_free);
+    if (has_python)
+        return python_detect_tests(config, part->python, part->entries, error);
+    g_clear_pointer(&part->hindrance, g_free);
+    if (part_has_language(part, "javascript") || part_has_language(part, "typescript"))
         return node_choose_runner(config, &part->hindrance, error);
-    }
-    if (!has_python && (part_has_language(part, "java") || part_has_language(part, "kotlin"))) {
-        g_clear_pointer(&part->hindrance, g_free);
+    if (part_has_language(part, "java") || part_has_language(part, "kotlin"))
         return jvm_choose_runner(config, &part->hindrance, error);
-    }
-    if (!has_python)
-        return config_set_text(config, "runner", "command", ORIGIN_DETECTED, error);
-    return python_detect_tests(config, part->python, part->entries, error);
+    const char *native = native_runner_for(part->languages);
+    return native ? native_choose_runner(config, native, &part->hindrance, error)
+                  : config_set_text(config, "runner", "command", ORIGIN_DETECTED, error);
 }
 
 /* "src/shop/, tools.py" */

@@ -193,9 +193,11 @@ void suite_learn(Suite *suite, const Outcome *forward, const Outcome *backward)
     learn_sites(suite, backward, false);
     suite->plan.preload = json_incref(forward->preload);
     suite->titles = forward->titles ? g_ptr_array_ref(forward->titles) : NULL;
+    suite->plan.has_order = suite->unnamed.needs_company;
     suite->plan.load_budget = budget_for(suite->unnamed.effort);
     FOR_EACH (const Test, test, suite->tests) {
         PlannedTest planned = {test->key, budget_for(test->effort), test->is_plain};
+        suite->plan.has_order |= test->needs_company;
         if (test->is_opaque)
             planned.budget = (Effort){G_MAXINT64, 0};
         g_array_append_val(suite->plan.tests, planned);

@@ -9,16 +9,19 @@
 /* Each status gets this many places in a sample before the rest is drawn at random. */
 #define FIRST_OF_EACH_STATUS 5
 
-static int side_of(Status status)
+/* One that a runner has found equivalent has survived first. */
+static Status side_of(Verdict verdict)
 {
-    if (status_is_detected(status) || status_is_undetected(status))
-        return status_is_detected(status) ? STATUS_KILLED : STATUS_SURVIVED;
-    return status;
+    if (status_is_undetected(verdict.status) ||
+        (verdict.runner && same(verdict.reason, REASON_EQUIVALENT)))
+        return STATUS_SURVIVED;
+    return status_is_detected(verdict.status) ? STATUS_KILLED : verdict.status;
 }
 
-static bool has_verdict(Status status)
+static bool can_be_checked(Verdict verdict)
 {
-    return status_is_detected(status) || status_is_undetected(status) || status == STATUS_INVALID;
+    Status side = side_of(verdict);
+    return side == STATUS_KILLED || side == STATUS_SURVIVED || side == STATUS_INVALID;
 }
 
 /* In an order of which every beginning is a fair sample, with rare statuses early. */
@@ -30,9 +33,10 @@ static GArray *draw_checks(const Manifest *manifest, guint sample)
         guint seen[STATUS_COUNT] = {0};
         FOR_EACH (const Mutant, mutant, shuffled) {
             Check check = {.mutant = mutant};
+            if (!can_be_checked(mutant->verdict))
+                continue;
             guint place = seen[mutant->verdict.status]++;
-            if (MIN(place, FIRST_OF_EACH_STATUS) == turn && has_verdict(mutant->verdict.status) &&
-                (!sample || checks->len < sample))
+            if (MIN(place, FIRST_OF_EACH_STATUS) == turn && (!sample || checks->len < sample))
                 g_array_append_val(checks, check);
         }
     }
@@ -55,9 +59,9 @@ static CheckKind compare(const Check *check, Verdict latest)
     Verdict own = check->mutant->verdict;
     bool is_repeat = check->reference.status != STATUS_PENDING;
     if (latest.status == STATUS_FLAKY ||
-        (is_repeat && side_of(latest.status) != side_of(check->reference.status)))
+        (is_repeat && side_of(latest) != side_of(check->reference)))
         return CHECK_UNSTEADY;
-    if (side_of(latest.status) == side_of(own.status))
+    if (side_of(latest) == side_of(own))
         return CHECK_AGREES;
     bool was_budget = same(own.reason, "steps") || same(own.reason, "cpu");
     return was_budget && status_is_undetected(latest.status) ? CHECK_CUT_SHORT : CHECK_DISAGREES;

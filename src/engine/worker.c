@@ -1,5 +1,6 @@
 #include "engine/worker.h"
 
+#include "native/builder.h"
 #include "runner/python_env.h"
 
 #define TICK_MICROSECONDS 100000
@@ -33,7 +34,7 @@ static bool set_up(Worker *worker, const Project *project, GError **error)
 {
     Workspace *workspace = worker->setting.workspace;
     bool has_setup = config_text(project->config, OPTION_SETUP_COMMAND) != NULL;
-    if (has_setup && !workspace_establish(workspace, OPTION_SETUP_COMMAND, &(Usage){0}, error))
+    if (has_setup && !workspace_establish(workspace, OPTION_SETUP_COMMAND, error))
         return false;
     if (!project->python)
         return true;
@@ -52,6 +53,9 @@ bool worker_start(Worker *worker, const Worker *first, const Project *project,
     worker->setting.sources = project->sources;
     worker->setting.workspace = workspace_new(sandbox, worker->number, error);
     if (!worker->setting.workspace || !set_up(worker, project, error))
+        return false;
+    const Builder *builder = builder_for(project->sources);
+    if (builder && builder->equip && !builder->equip(worker->setting.workspace, error))
         return false;
     worker->reference = command_runner.new(&command_runner, &worker->setting);
     worker->fast = fast ? fast->new (fast, &worker->setting) : NULL;
@@ -140,6 +144,7 @@ bool worker_run_rewritten(Worker *worker, Runner *runner, const Trial *trial,
                           GBytes *(*rewrite)(const Source *source), Outcome *outcome,
                           GError **error)
 {
+    worker->setting.moves_lines = rewrite != NULL;
     if (!runner->type->ready(runner, error))
         return false;
     FOR_EACH (const Source, source, worker->setting.sources) {

@@ -36,6 +36,7 @@ typedef struct {
     guint parent;
     bool is_barred;
     TSNode node;
+    Span type;
 } Candidate;
 
 struct Hosts {
@@ -101,7 +102,8 @@ static void on_match(Match *match, void *data)
 {
     for (guint i = 0; i < match->count; i++) {
         const Capture *capture = &match->captures[i];
-        Candidate candidate = {capture->span, match->tag, NO_PARENT, false, capture->node};
+        Candidate candidate = {capture->span, match->tag, NO_PARENT, false, capture->node, {0}};
+        match_span(match, "_type", &candidate.type);
         /* `within` bars all that lies in it, and has no node of its own to be told by. */
         if (same(capture->name, "within"))
             candidate.node = (TSNode){0};
@@ -171,8 +173,8 @@ void hosts_list_loops(const Hosts *hosts, GArray *loops)
 {
     for (guint i = 0; i < hosts->candidates->len; i++) {
         const Candidate *each = candidate_at(hosts, i);
-        Host loop = {each->span, each->form->data, true, false, each->form->rank};
-        if (each->form->role == ROLE_LOOP)
+        Host loop = {each->span, each->form->data, .is_loop = true, .rank = each->form->rank};
+        if (each->form->role == ROLE_LOOP && !each->is_barred)
             g_array_append_val(loops, loop);
     }
 }
@@ -280,27 +282,49 @@ static char *copy_if_whole(const Hosts *hosts, const Candidate *host, const Edit
     return NULL;
 }
 
-char *hosts_place(const Hosts *hosts, const Edit *edit, Host *host)
+Span hosts_unit_around(const Hosts *hosts, const Edit *edit)
 {
-    const Candidate *each = innermost_around(hosts, edit);
+    Span unit = {0};
+    for (const Candidate *each = innermost_around(hosts, edit); each; each = parent_of(hosts, each))
+        unit = each->form->role == ROLE_STATEMENT ? each->span : unit;
+    return unit;
+}
+
+static char *copy_in(const Hosts *hosts, const Candidate *host, const Edit *edit,
+                     Fragment *fragment)
+{
+    const Form *form = host->form;
+    if (form->atom && host->span.start == edit->start && host->span.end == edit->end &&
+        g_regex_match(form->atom, edit->replacement, 0, NULL))
+        return g_strdup(edit->replacement);
+    return form->takes_only_atoms ? NULL : copy_if_whole(hosts, host, edit, fragment);
+}
+
+char *hosts_place(const Hosts *hosts, const Edit *edit, Span least, bool is_wide, Host *host)
+{
+    const Candidate *inner = innermost_around(hosts, edit);
     g_auto(Fragment) fragment = {0};
-    if (is_hazardous(hosts, each, edit))
+    g_autoptr(GPtrArray) fitting = g_ptr_array_new();
+    if (is_hazardous(hosts, inner, edit))
         return NULL;
-    for (; each; each = parent_of(hosts, each)) {
-        const Form *form = each->form;
-        if (form->role != ROLE_FORM || each->is_barred)
-            continue;
-        bool is_atom = form->atom && each->span.start == edit->start &&
-                       each->span.end == edit->end &&
-                       g_regex_match(form->atom, edit->replacement, 0, NULL);
-        char *copy = is_atom                  ? g_strdup(edit->replacement)
-                     : form->takes_only_atoms ? NULL
-                                              : copy_if_whole(hosts, each, edit, &fragment);
+    for (const Candidate *each = inner; each; each = parent_of(hosts, each)) {
+        if (each->form->role == ROLE_FORM && !each->is_barred && each->span.start <= least.start &&
+            least.end <= each->span.end)
+            g_ptr_array_insert(fitting, is_wide ? 0 : -1, (gpointer)each);
+    }
+    FOR_EACH (const Candidate, each, fitting) {
+        char *copy = copy_in(hosts, each, edit, &fragment);
         const Candidate *statement = enclosing(hosts, each, ROLE_STATEMENT);
-        *host = (Host){each->span, form->data, false,
-                       statement && statement->span.start == each->span.start, form->rank};
-        if (copy)
-            return copy;
+        if (!copy)
+            continue;
+        *host = (Host){each->span,
+                       each->form->data,
+                       false,
+                       statement && statement->span.start == each->span.start,
+                       each->form->rank,
+                       each->type,
+                       hosts_unit_around(hosts, edit)};
+        return copy;
     }
     return NULL;
 }

@@ -16,6 +16,8 @@ typedef struct {
     const json_t *form; /* an entry of `forms`, or the table `loop` */
     bool is_loop, begins_statement;
     guint rank; /* of two with one span, the lower is the outer */
+    Span type;  /* what its form's query has captured as that */
+    Span unit;  /* the outermost statement around it, which is mostly a function */
 } Host;
 
 /* All that could be a host in one file. */
@@ -28,6 +30,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Hosts, hosts_free)
 /* Appends the Host of each loop's body. */
 void hosts_list_loops(const Hosts *hosts, GArray *loops);
 
-/* Sets `host` to the smallest in which the edit means what it means in the file. Returns its text
- * with the edit, on one line; or NULL if there is no such host. */
-char *hosts_place(const Hosts *hosts, const Edit *edit, Host *host);
+/* Sets `host` to the smallest in which the edit means what it means in the file; to the largest if
+ * `is_wide`. It also holds all of `least`. Returns its text with the edit, on one line; or NULL if
+ * there is no such host. */
+char *hosts_place(const Hosts *hosts, const Edit *edit, Span least, bool is_wide, Host *host);
+
+/* See Host. Empty outside all statements. */
+Span hosts_unit_around(const Hosts *hosts, const Edit *edit);

@@ -31,6 +31,10 @@ static void append_gap(Writing *writing, Span span, const json_t *text_rules)
         gap =
             g_regex_replace_literal(regex, before, -1, 0, json_string_value(replacement), 0, NULL);
     }
+    const char *ends = json_text_at(writing->rules, "ends_line");
+    const char *last = writing->out->str + writing->out->len - MIN(writing->out->len, 2);
+    if (has_break && ends && g_regex_match_simple(ends, last, G_REGEX_RAW, 0))
+        g_string_append_c(writing->out, ';');
     g_string_append(writing->out, has_break && !text_rules ? " " : gap);
 }
 
@@ -76,6 +80,10 @@ char *one_line(const json_t *rules, const Source *source, TSNode node)
     Span span = syntax_span(source, node);
     if (strcspn(source->text + span.start, "\r\n") >= span.end - span.start)
         return g_strndup(source->text + span.start, span.end - span.start);
+    g_autofree char *text = g_strndup(source->text + span.start, span.end - span.start);
+    const char *needs_line = json_text_at(rules, "needs_line");
+    if (needs_line && g_regex_match_simple(needs_line, text, G_REGEX_RAW, 0))
+        return NULL;
     Writing writing = {rules, source, g_string_new(NULL)};
     append_node(&writing, node);
     return g_string_free(writing.out, strpbrk(writing.out->str, "\r\n") != NULL);

@@ -1,27 +1,8 @@
-#include "instrument/switches.h"
-
 #include "base/parallel.h"
-#include "instrument/hosts.h"
+#include "instrument/mentions.h"
+#include "instrument/switch.h"
 #include "mutate/proposals.h"
 #include "sandbox/system.h"
-
-/* One edit of a mutant in its host; or, with no edit, the body of a loop or a function. */
-typedef struct {
-    Host host;
-    guint number;
-    const Edit *edit;
-    char *copy;
-} Switch;
-
-struct Switches {
-    const GPtrArray *sources;
-    const Bodies *bodies;
-    GHashTable *forms;    /* by language */
-    GPtrArray *by_source; /* a GArray of Switch for each */
-    GPtrArray *mutants;   /* by number, from 1 */
-    GHashTable *numbers;  /* by mutant, if it has its switch */
-    guint first, end, edition;
-};
 
 static void switch_clear(gpointer data)
 {
@@ -37,6 +18,38 @@ static int compare_switches(gconstpointer first, gconstpointer second)
     return order ? order : COMPARE(a->number, b->number);
 }
 
+static bool has_switch(const Switches *switches, guint number)
+{
+    return switches_fate(switches, number) <= FATE_WIDE;
+}
+
+static void place_edit(Switch *each, const Hosts *hosts, const GArray *mentions, bool is_wide)
+{
+    const Source *source = each->edit->source;
+    Span least = mentions_least_host(mentions, each->edit, hosts_unit_around(hosts, each->edit));
+    while ((each->copy = hosts_place(hosts, each->edit, least, is_wide, &each->host))) {
+        least = mentions_with_jumps(mentions, source, &each->host);
+        if (span_compare(&least, &each->host.span) == 0) {
+            each->copy =
+                mentions_rename_labels(mentions, source, &each->host, each->copy, each->number);
+            return;
+        }
+        g_free(each->copy);
+    }
+}
+
+static void place_edits(const Switches *switches, const Source *source, const Hosts *hosts)
+{
+    GArray *own = switches->by_source->pdata[source->number];
+    g_autoptr(GArray) mentions =
+        mentions_find(g_hash_table_lookup(switches->mentions, source->language), source);
+    for (guint i = 0; i < own->len; i++) {
+        Switch *each = &g_array_index(own, Switch, i);
+        if (each->edit && !each->copy && has_switch(switches, each->number))
+            place_edit(each, hosts, mentions, switches_fate(switches, each->number) == FATE_WIDE);
+    }
+}
+
 static void place_in_source(void *data, guint index)
 {
     const Switches *switches = data;
@@ -46,10 +59,7 @@ static void place_in_source(void *data, guint index)
     if (!forms)
         return;
     g_autoptr(Hosts) hosts = hosts_find(forms, source);
-    for (guint i = 0; i < own->len; i++) {
-        Switch *each = &g_array_index(own, Switch, i);
-        each->copy = hosts_place(hosts, each->edit, &each->host);
-    }
+    place_edits(switches, source, hosts);
     g_autoptr(GArray) loops = g_array_new(FALSE, FALSE, sizeof(Host));
     hosts_list_loops(hosts, loops);
     for (guint i = 0; i < loops->len; i++)
@@ -74,7 +84,7 @@ static void add_mutant(Switches *switches, const Mutant *mutant)
                             &(Switch){.number = number, .edit = edit}, 1);
 }
 
-static const Mutant *mutant_of(const Switches *switches, guint number)
+const Mutant *switches_mutant(const Switches *switches, guint number)
 {
     return switches->mutants->pdata[number - 1];
 }
@@ -94,10 +104,28 @@ static void drop_unplaced(Switches *switches, const GArray *own)
 {
     for (guint i = 0; i < own->len; i++) {
         const Switch *each = &g_array_index(own, Switch, i);
-        if (each->edit &&
-            (!each->copy || hides_another_edit(mutant_of(switches, each->number), each)))
-            g_hash_table_remove(switches->numbers, mutant_of(switches, each->number));
+        if (!each->edit || !has_switch(switches, each->number) ||
+            (each->copy && !hides_another_edit(switches_mutant(switches, each->number), each)))
+            continue;
+        bool was_minded = switches_fate(switches, each->number) == FATE_WIDE;
+        switches_set_fate(switches, each->number, was_minded ? FATE_REJECTED : FATE_APART);
     }
+}
+
+void switches_place(Switches *switches, const Source *source)
+{
+    GArray *own = switches->by_source->pdata[source->number];
+    g_autoptr(Hosts) hosts =
+        hosts_find(g_hash_table_lookup(switches->forms, source->language), source);
+    place_edits(switches, source, hosts);
+    g_array_sort(own, compare_switches);
+    drop_unplaced(switches, own);
+}
+
+static void query_free_if_any(gpointer query)
+{
+    if (query)
+        query_free(query);
 }
 
 static void forms_free_if_any(gpointer forms)
@@ -112,22 +140,28 @@ Switches *switches_new(const GPtrArray *sources, const GPtrArray *mutants, Bodie
     *switches = (Switches){sources,
                            bodies,
                            g_hash_table_new_full(NULL, NULL, NULL, forms_free_if_any),
+                           g_hash_table_new_full(NULL, NULL, NULL, query_free_if_any),
                            g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
                            g_ptr_array_new(),
+                           g_array_new(FALSE, TRUE, sizeof(Fate)),
                            g_hash_table_new(NULL, NULL),
                            .end = G_MAXUINT};
     FOR_EACH (const Source, source, sources) {
         GArray *own = g_array_new(FALSE, FALSE, sizeof(Switch));
         g_array_set_clear_func(own, switch_clear);
         g_ptr_array_add(switches->by_source, own);
-        if (!g_hash_table_contains(switches->forms, source->language))
-            g_hash_table_insert(switches->forms, (gpointer)source->language,
-                                forms_new(source->language));
+        const Language *language = source->language;
+        if (g_hash_table_contains(switches->forms, language))
+            continue;
+        g_hash_table_insert(switches->forms, (gpointer)language, forms_new(language));
+        g_hash_table_insert(switches->mentions, (gpointer)language, mentions_query(language));
     }
     FOR_EACH (const Mutant, mutant, mutants) {
         if (mutant->verdict.status != STATUS_IGNORED)
             add_mutant(switches, mutant);
     }
+    g_array_set_size(switches->fates, switches->mutants->len + 1);
+    switches_set_fate(switches, 0, FATE_APART);
     bodies->first_site = switches->mutants->len + 1;
     parallel_for(sources->len, system_available_cores(), place_in_source, switches);
     FOR_EACH (const GArray, own, switches->by_source)
@@ -138,6 +172,8 @@ Switches *switches_new(const GPtrArray *sources, const GPtrArray *mutants, Bodie
 void switches_free(Switches *switches)
 {
     g_hash_table_unref(switches->forms);
+    g_hash_table_unref(switches->mentions);
+    g_array_unref(switches->fates);
     g_ptr_array_unref(switches->by_source);
     g_ptr_array_unref(switches->mutants);
     g_hash_table_unref(switches->numbers);
@@ -146,7 +182,34 @@ void switches_free(Switches *switches)
 
 guint switches_number_of(const Switches *switches, const Mutant *mutant)
 {
-    return GPOINTER_TO_UINT(g_hash_table_lookup(switches->numbers, mutant));
+    guint number = GPOINTER_TO_UINT(g_hash_table_lookup(switches->numbers, mutant));
+    return has_switch(switches, number) ? number : 0;
+}
+
+Fate switches_fate(const Switches *switches, guint number)
+{
+    return g_array_index(switches->fates, Fate, number);
+}
+
+Fate switches_fate_of(const Switches *switches, const Mutant *mutant)
+{
+    return switches_fate(switches,
+                         GPOINTER_TO_UINT(g_hash_table_lookup(switches->numbers, mutant)));
+}
+
+void switches_set_fate(Switches *switches, guint number, Fate fate)
+{
+    g_array_index(switches->fates, Fate, number) = fate;
+}
+
+Span switches_unit_of(const Switches *switches, guint number)
+{
+    const GArray *own =
+        switches->by_source->pdata[switches_mutant(switches, number)->edits->source->number];
+    guint i = 0;
+    while (g_array_index(own, Switch, i).number != number)
+        i++;
+    return g_array_index(own, Switch, i).host.unit;
 }
 
 guint switches_count(const Switches *switches)
@@ -163,11 +226,13 @@ void switches_narrow(Switches *switches, guint first, guint end)
 
 const Mutant *switches_take_out(Switches *switches, guint number)
 {
-    const Mutant *faulty = mutant_of(switches, number);
-    FOR_EACH (const Mutant, mutant, switches->mutants) {
-        if (mutant == faulty || (*faulty->definition && mutant->definition == faulty->definition &&
-                                 mutant->edits->source == faulty->edits->source))
-            g_hash_table_remove(switches->numbers, mutant);
+    const Mutant *faulty = switches_mutant(switches, number);
+    for (guint each = 1; each <= switches_count(switches); each++) {
+        const Mutant *mutant = switches_mutant(switches, each);
+        bool is_beside = *faulty->definition && mutant->definition == faulty->definition &&
+                         mutant->edits->source == faulty->edits->source;
+        if (has_switch(switches, each) && (mutant == faulty || is_beside))
+            switches_set_fate(switches, each, FATE_APART);
     }
     switches_narrow(switches, 0, G_MAXUINT);
     return faulty;
@@ -183,91 +248,10 @@ bool switches_report_bodies(const Switches *switches)
     return switches->edition == 0;
 }
 
-typedef struct {
-    const Source *source;
-    GString *out;
-    guint copied;
-    GPtrArray *open; /* of Host, the innermost last */
-} Writing;
-
-static void copy_up_to(Writing *writing, guint offset)
-{
-    g_string_append_len(writing->out, writing->source->text + writing->copied,
-                        offset - writing->copied);
-    writing->copied = offset;
-}
-
-static void append_part(Writing *writing, const Host *host, const char *key)
-{
-    const char *text = json_text_at(host->form, key);
-    g_string_append(writing->out, text ? text : "");
-}
-
-static const Host *innermost_open(const Writing *writing)
-{
-    return writing->open->len ? writing->open->pdata[writing->open->len - 1] : NULL;
-}
-
-static void close_hosts(Writing *writing, guint offset)
-{
-    for (const Host *host; (host = innermost_open(writing)) && host->span.end <= offset;) {
-        copy_up_to(writing, host->span.end);
-        append_part(writing, host, "close");
-        g_ptr_array_remove_index(writing->open, writing->open->len - 1);
-    }
-}
-
-static void open_host(Writing *writing, const Host *host)
-{
-    close_hosts(writing, host->span.start);
-    const Host *outer = innermost_open(writing);
-    bool shares_start = outer && outer->span.start == host->span.start;
-    if (shares_start && outer->span.end == host->span.end && outer->form == host->form)
-        return;
-    copy_up_to(writing, host->span.start + (json_object_get(host->form, "inside") != NULL));
-    if (host->begins_statement && !shares_start)
-        append_part(writing, host, "lead");
-    append_part(writing, host, "open");
-    g_ptr_array_add(writing->open, (gpointer)host);
-}
-
-static void append_switch(Writing *writing, const Switch *each)
-{
-    g_autoptr(GString) text = g_string_new(json_text_at(each->host.form, "each"));
-    g_autofree char *number = g_strdup_printf("%u", each->number);
-    g_string_replace(text, "${number}", number, 0);
-    if (each->copy)
-        g_string_replace(text, "${mutant}", each->copy, 1);
-    g_string_append(writing->out, text->str);
-}
-
-static bool is_written(const Switches *switches, const Switch *each)
+bool switch_is_written(const Switches *switches, const Switch *each)
 {
     if (!each->edit)
         return each->host.is_loop || switches_report_bodies(switches);
     return switches->first <= each->number && each->number < switches->end &&
-           switches_number_of(switches, mutant_of(switches, each->number));
-}
-
-GBytes *switches_write(const Switches *switches, const Source *source)
-{
-    const GArray *own = switches->by_source->pdata[source->number];
-    g_autoptr(GPtrArray) open = g_ptr_array_new();
-    g_autoptr(GString) out = g_string_new(NULL);
-    Writing writing = {source, out, 0, open};
-    for (guint i = 0; i < own->len; i++) {
-        const Switch *each = &g_array_index(own, Switch, i);
-        if (!is_written(switches, each))
-            continue;
-        open_host(&writing, &each->host);
-        if (each->number)
-            append_switch(&writing, each);
-    }
-    close_hosts(&writing, G_MAXUINT);
-    bool is_changed = writing.copied || out->len;
-    copy_up_to(&writing, source->length);
-    if (is_changed)
-        g_string_append(out,
-                        json_text_at(json_object_get(source->language->data, "switches"), "end"));
-    return source_encode(source, out->str);
+           has_switch(switches, each->number);
 }

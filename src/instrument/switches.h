@@ -6,6 +6,15 @@
 
 typedef struct Switches Switches;
 
+typedef enum {
+    FATE_NARROW,   /* in its smallest host */
+    FATE_WIDE,     /* in its largest, since the compiler has minded the other */
+    FATE_REJECTED, /* the compiler has minded both */
+    FATE_APART,    /* it has no switch for another reason */
+    FATE_INVALID,
+    FATE_ABSENT, /* the build does not compile its code */
+} Fate;
+
 /* Borrows all three. `sources` are those of one part, by their number. The bodies get the numbers
  * after those of the mutants. */
 Switches *switches_new(const GPtrArray *sources, const GPtrArray *mutants, Bodies *bodies);
@@ -15,8 +24,21 @@ void switches_free(Switches *switches);
 guint switches_number_of(const Switches *switches, const Mutant *mutant);
 guint switches_count(const Switches *switches);
 
-/* In the file's encoding. */
-GBytes *switches_write(const Switches *switches, const Source *source);
+const Mutant *switches_mutant(const Switches *switches, guint number);
+Fate switches_fate(const Switches *switches, guint number);
+Fate switches_fate_of(const Switches *switches, const Mutant *mutant);
+void switches_set_fate(Switches *switches, guint number, Fate fate);
+
+/* Of a mutant that has had a switch; see Host. */
+Span switches_unit_of(const Switches *switches, guint number);
+
+/* The source's text with its switches, as a new string; NULL if it has none. A spread text is only
+ * for a compiler to check: each copy has a line to itself there. */
+char *switches_write(const Switches *switches, const Source *source, bool is_spread);
+
+/* Gives the next fate to those that may have caused errors on these lines of the written text.
+ * False if there are none. */
+bool switches_blame(Switches *switches, const Source *source, const GArray *lines, bool is_spread);
 
 /* From now on only those from `first` to before `end` are written. */
 void switches_narrow(Switches *switches, guint first, guint end);

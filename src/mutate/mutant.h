@@ -52,6 +52,7 @@ typedef struct {
 /* Of an ignored mutant. It is found out only when the mutant is about to be tested. */
 #define REASON_UNPARSABLE "unparsable"
 #define REASON_ABSENT "not compiled in"
+#define REASON_EQUIVALENT "equivalent" /* also that of a filter */
 
 #define ID_LENGTH 64
 #define SHORT_ID_LENGTH 10

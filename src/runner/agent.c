@@ -10,7 +10,7 @@
 void zygote_close(Zygote *zygote)
 {
     channel_close(&zygote->channel);
-    g_clear_pointer(&zygote->reads, watch_free);
+    readings_clear(&zygote->readings);
 }
 
 static json_t *pack_bodies(const Bodies *bodies)
@@ -124,25 +124,9 @@ typedef struct {
     bool has_result, was_cut, has_ended, lingers;
 } Course;
 
-static void watch_sources(Zygote *zygote)
+static void take_readings(Zygote *zygote, GArray *sites)
 {
-    const Workspace *workspace = zygote->setting->workspace;
-    FOR_EACH (const Source, source, zygote->setting->sources) {
-        g_autofree char *path = path_join(workspace->root, source->path);
-        watch_add(zygote->reads, path, source->number);
-    }
-    zygote->mendings = mirror_mendings(workspace->tree);
-}
-
-/* Appends the sites of the sources that were read since the last call, if asked. */
-static void take_readings(const Zygote *zygote, GArray *sites)
-{
-    g_autoptr(GArray) read = g_array_new(FALSE, FALSE, sizeof(guint));
-    watch_take(zygote->reads, read);
-    for (guint i = 0; sites && i < read->len; i++) {
-        const Source *source = zygote->setting->sources->pdata[g_array_index(read, guint, i)];
-        g_array_append_vals(sites, &(gsize){SITE_OF_READING(source)}, 1);
-    }
+    readings_take(&zygote->readings, zygote->setting, sites);
 }
 
 /* `message` is NULL for work that belongs to no test. */
@@ -241,12 +225,7 @@ static void cut(Course *course, Meter *meter)
 static bool follow(Zygote *zygote, json_t *request, const Trial *trial, Outcome *outcome,
                    GError **error)
 {
-    if (!zygote->reads)
-        zygote->reads = watch_new(WATCH_READS);
-    /* A source that was put back is a new file, which no watch is on. */
-    if (zygote->mendings != mirror_mendings(zygote->setting->workspace->tree))
-        watch_sources(zygote);
-    take_readings(zygote, NULL);
+    readings_begin(&zygote->readings, zygote->setting);
     Course course = {zygote, outcome, trial->is_survey, .last_record = seconds_now(),
                      .child = zygote->lingering};
     g_auto(Meter) meter = meter_start(trial->limits);

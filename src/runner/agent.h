@@ -2,8 +2,7 @@
 #pragma once
 
 #include "runner/channel.h"
-#include "runner/runner.h"
-#include "sandbox/system.h"
+#include "runner/readings.h"
 
 /* A process of an agent that takes trials, and has each carried out by a child. */
 typedef struct {
@@ -11,8 +10,7 @@ typedef struct {
     const Process *process;
     const Setting *setting;
     Layer layer;
-    Watch *reads;    /* of the sources */
-    guint mendings;  /* of the workspace, when they were put under that watch */
+    Readings readings;
     pid_t lingering; /* the child that has stayed after its trial, or 0 */
     pid_t compiler;  /* its own process, if that grows with work which is not the tests'; or 0 */
     bool is_lost;    /* the agent has to be started again */

@@ -5,12 +5,15 @@
 #include "config/jvm.h"
 #include "config/node.h"
 #include "mutate/language.h"
+#include "native/builder.h"
+#include "native/programs.h"
 #include "runner/channel.h"
 #include "runner/junit_reports.h"
 #include "runner/jvm_build.h"
 #include "runner/jvm_reference.h"
 #include "runner/node_skips.h"
 #include "runner/python_env.h"
+#include "sandbox/builds.h"
 
 #include <unistd.h>
 
@@ -23,8 +26,8 @@ typedef struct {
     PytestCommand *pytest; /* NULL for any other test command */
     char *script;          /* a Node project's test command, written out; or NULL */
     bool is_jvm;           /* the test command is a plain call of Maven or Gradle, and builds too */
+    const Builder *builder; /* of Go, Rust, C or C++; or NULL */
     bool is_built;
-    Usage build_used;
     GPtrArray *stale; /* of Source: mutated when they were last built */
     Process compiler;
     Channel to_compiler;
@@ -41,6 +44,7 @@ static Runner *command_new(const RunnerType *type, const Setting *setting)
     g_autoptr(GPtrArray) steps = runner_node_steps(command->workspace);
     command->script = steps ? node_steps_join(steps) : NULL;
     command->is_jvm = jvm_is_plain_call(command->config);
+    command->builder = builder_for(setting->sources);
     command->stale = g_ptr_array_new();
     return &command->base;
 }
@@ -59,12 +63,16 @@ static void command_free(Runner *runner)
 static bool command_ready(Runner *runner, GError **error)
 {
     Command *command = (Command *)runner;
+    Workspace *workspace = command->workspace;
+    const Builder *builder = command->builder;
+    if (!workspace_turn(workspace, false, error))
+        return false;
     if (command->is_built || !config_text(command->config, OPTION_BUILD_COMMAND))
         return true;
     command->is_built = true;
-    return (!command->is_jvm || jvm_build_provide_jar(command->workspace, &(bool){0}, error)) &&
-           workspace_establish(command->workspace, OPTION_BUILD_COMMAND, &command->build_used,
-                               error);
+    return (!command->is_jvm || jvm_build_provide_jar(workspace, &(bool){0}, error)) &&
+           (!builder || !builder->equip_reference || builder->equip_reference(workspace, error)) &&
+           workspace_establish(workspace, OPTION_BUILD_COMMAND, error);
 }
 
 static bool start_compiler(Command *command, GError **error)
@@ -145,7 +153,7 @@ static bool build(Command *command, const Trial *trial, Outcome *outcome, GError
     }
     Usage limits = trial->limits;
     if (limits.seconds > 0) {
-        Usage own = runner_limits(command->config, command->build_used);
+        Usage own = runner_limits(command->config, workspace->first_build);
         limits = (Usage){MAX(limits.seconds, own.seconds), MAX(limits.memory, own.memory),
                          MAX(limits.written, own.written), NULL};
     }
@@ -224,6 +232,22 @@ static GStrv env_for_script(const Command *command)
     return g_environ_setenv(env, "NODE_OPTIONS", options, TRUE);
 }
 
+/* NULL for the test command as it is, or if `is_lost`. */
+static char *script_for(const Command *command, const Trial *trial, bool *is_lost)
+{
+    const Setting *setting = command->base.setting;
+    g_autoptr(GPtrArray) left_out = trial_left_out_tests(trial, setting->roster);
+    if (command->is_jvm)
+        return jvm_reference_script(setting, trial);
+    if (!left_out->len || !(command->script || command->builder))
+        return g_strdup(command->script);
+    char *script = command->script
+                       ? node_script_with_skips(setting, trial)
+                       : programs_leave_out(command->builder, command->workspace, left_out);
+    *is_lost = !script;
+    return script;
+}
+
 static bool test(Command *command, const Trial *trial, Outcome *outcome, GError **error)
 {
     if (outcome->result != RESULT_PASSED)
@@ -231,11 +255,9 @@ static bool test(Command *command, const Trial *trial, Outcome *outcome, GError 
     Workspace *workspace = command->workspace;
     const Setting *setting = command->base.setting;
     bool is_python = setting->python != NULL;
-    g_autofree char *script = command->is_jvm ? jvm_reference_script(setting, trial)
-                              : command->script && node_has_skips(setting, trial)
-                                  ? node_script_with_skips(setting, trial)
-                                  : g_strdup(command->script);
-    if (command->script && !script) {
+    bool is_lost = false;
+    g_autofree char *script = script_for(command, trial, &is_lost);
+    if (is_lost) {
         *outcome =
             (Outcome){.result = RESULT_LOST, .reason = "a test cannot be left out by its title"};
         return true;
@@ -304,11 +326,16 @@ static bool tell_invalid(Command *command, const Mutant *mutant, Outcome *outcom
 static bool command_run(Runner *runner, const Trial *trial, Outcome *outcome, GError **error)
 {
     Command *command = (Command *)runner;
-    return workspace_use_layer(command->workspace, (Layer){0}, error) &&
-           check_syntax(command, trial->mutant, outcome, error) &&
-           run_option(command, OPTION_RESET_COMMAND, trial->limits, RESULT_LOST, outcome, error) &&
-           build(command, trial, outcome, error) && test(command, trial, outcome, error) &&
-           tell_invalid(command, trial->mutant, outcome, error);
+    gint64 start = time(NULL);
+    bool ran =
+        workspace_use_layer(command->workspace, (Layer){0}, error) &&
+        check_syntax(command, trial->mutant, outcome, error) &&
+        run_option(command, OPTION_RESET_COMMAND, trial->limits, RESULT_LOST, outcome, error) &&
+        build(command, trial, outcome, error) && test(command, trial, outcome, error) &&
+        tell_invalid(command, trial->mutant, outcome, error);
+    if (trial->mutant && command->builder && command->builder->tidy)
+        command->builder->tidy(command->workspace, start);
+    return ran;
 }
 
 const RunnerType command_runner = {"command", command_new, command_ready, .run = command_run,

@@ -3,6 +3,7 @@
 #include "config/jvm.h"
 #include "runner/agent.h"
 #include "runner/jvm_build.h"
+#include "sandbox/builds.h"
 
 #include <unistd.h>
 
@@ -60,7 +61,7 @@ static bool junit_build(Runner *runner, const Runner *first, GError **error)
     if (first->handicap || (json_flag_at(known, "can_be_copied") && !has_setup)) {
         runner->handicap = first->handicap;
         runner->spared = first->spared;
-        junit->build = jvm_build_move(known, first->setting->workspace, workspace);
+        junit->build = workspace_move_data(workspace, first->setting->workspace, known);
         return first->handicap || workspace_copy_kept(workspace, first->setting->workspace, error);
     }
     if (!jvm_build_ask(runner->setting, &junit->build, &runner->spared, error))

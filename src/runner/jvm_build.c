@@ -5,7 +5,7 @@
 #include "base/files.h"
 #include "config/jvm.h"
 #include "runner/agent.h"
-#include "sandbox/copy.h"
+#include "sandbox/builds.h"
 
 #include <unistd.h>
 
@@ -135,22 +135,4 @@ bool jvm_build_ask(const Setting *setting, json_t **answer, Usage *used, GError 
         *answer = json_pack("{ss}", "obstacle",
                             has_jar ? "fails under sabot's agent" : "has no JDK 11 or newer");
     return workspace_restore(workspace, NULL, error);
-}
-
-/* As it stands inside a string of JSON. */
-static char *escaped_folder(const Workspace *workspace)
-{
-    g_autoptr(json_t) folder = json_sprintf("%s/", workspace->folder);
-    g_autofree char *text = json_dumps(folder, JSON_ENCODE_ANY);
-    return g_strndup(text + 1, strlen(text) - 2);
-}
-
-json_t *jvm_build_move(const json_t *answer, const Workspace *from, const Workspace *to)
-{
-    g_autofree char *dumped = json_dumps(answer, JSON_COMPACT);
-    g_autofree char *before = escaped_folder(from);
-    g_autofree char *after = escaped_folder(to);
-    g_auto(GStrv) parts = g_strsplit(dumped, before, -1);
-    g_autofree char *text = g_strjoinv(after, parts);
-    return json_loads(text, 0, NULL);
 }

@@ -13,9 +13,6 @@ bool jvm_build_provide_jar(Workspace *workspace, bool *has_jar, GError **error);
  * compiles and tests, or an `obstacle`. */
 bool jvm_build_ask(const Setting *setting, json_t **answer, Usage *used, GError **error);
 
-/* A new copy of the answer in `from`, for the same build in `to`. */
-json_t *jvm_build_move(const json_t *answer, const Workspace *from, const Workspace *to);
-
 /* The first message of any part of the agent. */
 json_t *jvm_build_setup(const Setting *setting);
 

@@ -13,12 +13,9 @@
 
 static GPtrArray *left_out_names(const Setting *setting, const Trial *trial)
 {
-    GPtrArray *names = g_ptr_array_new();
-    for (guint i = 0; setting->roster && i < setting->roster->len; i++) {
-        const ListedTest *test = &g_array_index(setting->roster, ListedTest, i);
-        if (trial_leaves_out(trial, test))
-            g_ptr_array_add(names, (gpointer)test->name);
-    }
+    GPtrArray *names = trial_left_out_tests(trial, setting->roster);
+    for (guint i = 0; i < names->len; i++)
+        names->pdata[i] = (gpointer)((const ListedTest *)names->pdata[i])->name;
     return names;
 }
 

@@ -41,7 +41,8 @@ static bool write_instrumented(const Setting *setting, const char *folder, GErro
         return false;
     FOR_EACH (const Source, source, setting->sources) {
         g_autofree char *path = g_strdup_printf("%s/%u", folder, source->number);
-        g_autoptr(GBytes) bytes = switches_write(setting->switches, source);
+        g_autofree char *text = switches_write(setting->switches, source, false);
+        g_autoptr(GBytes) bytes = source_encode(source, text ? text : source->text);
         if (!g_file_set_contents_full(path, g_bytes_get_data(bytes, NULL),
                                       (gssize)g_bytes_get_size(bytes),
                                       G_FILE_SET_CONTENTS_CONSISTENT, 0666, error))
@@ -172,13 +173,7 @@ static bool node_place(Runner *runner, const Trial *trial, Placement *placement,
         if (!answer || placement->method == METHOD_INVALID)
             return true;
     }
-    gsize number = switches_number_of(runner->setting->switches, trial->mutant);
-    if (!number)
-        return true;
-    /* A child process runs the file as it is on disk. */
-    gsize sites[] = {number, SITE_OF_READING(trial->mutant->edits->source)};
-    GArray *all = g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(gsize)), sites, 2);
-    *placement = (Placement){METHOD_SWITCH, all, g_array_ref(all), g_array_ref(all)};
+    placement_by_switch(placement, runner->setting->switches, trial->mutant);
     return true;
 }
 

@@ -12,15 +12,6 @@ static const char *titles_of(const ListedTest *test)
     return separator ? separator + strlen(SEPARATOR) : NULL;
 }
 
-bool node_has_skips(const Setting *setting, const Trial *trial)
-{
-    for (guint i = 0; setting->roster && i < setting->roster->len; i++) {
-        if (trial_leaves_out(trial, &g_array_index(setting->roster, ListedTest, i)))
-            return true;
-    }
-    return false;
-}
-
 /* What a framework may hold a pattern against. node:test runs a test if any of them matches. */
 static GStrv spellings_of(const ListedTest *test, bool is_node)
 {

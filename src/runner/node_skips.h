@@ -3,8 +3,6 @@
 
 #include "runner/runner.h"
 
-bool node_has_skips(const Setting *setting, const Trial *trial);
-
 /* The project's test command without the tests that the setting or the trial leaves out, as a new
  * string. NULL if that would take another test with them. */
 char *node_script_with_skips(const Setting *setting, const Trial *trial);

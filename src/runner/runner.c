@@ -7,8 +7,9 @@
 
 const RunnerType *runner_named(const char *name)
 {
-    const RunnerType *types[] = {&pytest_runner, &vitest_runner, &jest_runner,   &mocha_runner,
-                                 &node_runner,   &junit_runner,  &command_runner};
+    const RunnerType *types[] = {&pytest_runner, &vitest_runner, &jest_runner, &mocha_runner,
+                                 &node_runner,   &junit_runner,  &go_runner,   &cargo_runner,
+                                 &cc_runner,     &command_runner};
     for (size_t i = 0; i < G_N_ELEMENTS(types); i++) {
         if (same(types[i]->name, name))
             return types[i];
@@ -34,6 +35,16 @@ Usage runner_limits(const Config *config, Usage used)
                       MEMORY_FACTOR * used.memory),
         .written = MAX(LEAST_WRITTEN_LIMIT, MEMORY_FACTOR * used.written),
     };
+}
+
+GPtrArray *trial_left_out_tests(const Trial *trial, const GArray *roster)
+{
+    GPtrArray *tests = g_ptr_array_new();
+    for (guint i = 0; roster && i < roster->len; i++) {
+        if (trial_leaves_out(trial, &g_array_index(roster, ListedTest, i)))
+            g_ptr_array_add(tests, &g_array_index(roster, ListedTest, i));
+    }
+    return tests;
 }
 
 static void record_free(gpointer record)
@@ -76,6 +87,16 @@ void outcome_clear(Outcome *outcome)
     json_decref(outcome->preload);
     json_decref(outcome->items);
     *outcome = (Outcome){0};
+}
+
+void placement_by_switch(Placement *placement, const Switches *switches, const Mutant *mutant)
+{
+    /* A child process may run the file as it is on disk. */
+    gsize sites[] = {switches_number_of(switches, mutant), SITE_OF_READING(mutant->edits->source)};
+    if (!sites[0])
+        return;
+    GArray *all = g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(gsize)), sites, 2);
+    *placement = (Placement){METHOD_SWITCH, all, g_array_ref(all), g_array_ref(all)};
 }
 
 void placement_clear(Placement *placement)

@@ -24,6 +24,7 @@ typedef struct {
     GArray *tests; /* of PlannedTest, by index */
     Effort load_budget;
     json_t *preload; /* as the survey gave it */
+    bool has_order;  /* some test has failed in the reverse order */
     bool traces;     /* trials are to report the bodies that they run */
 } Plan;
 
@@ -63,6 +64,9 @@ static inline bool trial_leaves_out(const Trial *trial, const ListedTest *test)
     return test->left_out ||
            (trial->left_out && g_strv_contains((const char **)trial->left_out, test->key));
 }
+
+/* Those of the roster, which may be NULL, that it leaves out. A new array of ListedTest. */
+GPtrArray *trial_left_out_tests(const Trial *trial, const GArray *roster);
 
 /* A site is a piece of code that runs or not as a whole. Runners number them as they please, below
  * the numbers that stand for the reading of a source file. */
@@ -136,6 +140,9 @@ typedef struct {
     GArray *near_sites; /* what its likeliest killers run */
 } Placement;
 
+/* Leaves it as it is if the mutant has no switch. */
+void placement_by_switch(Placement *placement, const Switches *switches, const Mutant *mutant);
+
 void placement_clear(Placement *placement);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Placement, placement_clear)
 
@@ -143,11 +150,12 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Placement, placement_clear)
 typedef struct {
     Workspace *workspace;
     const GPtrArray *sources;
-    const Bodies *bodies;     /* for a fast runner */
-    const char *python;       /* the workspace's interpreter; NULL without Python sources */
-    const Switches *switches; /* for a runner that uses them */
-    const GArray *roster;     /* of ListedTest: from an earlier run, else NULL until the baseline */
-    const Plan *plan;         /* NULL until the baseline is known */
+    const Bodies *bodies; /* for a fast runner */
+    const char *python;   /* the workspace's interpreter; NULL without Python sources */
+    Switches *switches;   /* for a runner that uses them */
+    const GArray *roster; /* of ListedTest: from an earlier run, else NULL until the baseline */
+    const Plan *plan;     /* NULL until the baseline is known */
+    bool moves_lines;     /* the latest survey is one with the harmless edit */
 } Setting;
 
 typedef struct Runner Runner;
@@ -167,6 +175,8 @@ typedef struct RunnerType {
     bool (*build)(Runner *runner, const Runner *first, GError **error);
     /* Optional: these mutants of one file will be placed next. */
     bool (*foresee)(Runner *runner, const GPtrArray *mutants, GError **error);
+    /* Optional: sets `is_twin` if the mutant compiles to the same code as the original. */
+    bool (*compare)(Runner *runner, const Mutant *mutant, bool *is_twin, GError **error);
     bool uses_switches;
     bool keeps_order; /* it runs chosen tests in an order of its own, and each trial loads anew */
 } RunnerType;
@@ -179,7 +189,7 @@ struct Runner {
 };
 
 extern const RunnerType command_runner, pytest_runner, vitest_runner, jest_runner, mocha_runner,
-    node_runner, junit_runner;
+    node_runner, junit_runner, go_runner, cargo_runner, cc_runner;
 
 const RunnerType *runner_named(const char *name);
 

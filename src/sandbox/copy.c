@@ -60,3 +60,54 @@ bool copy_tree(const char *from, const char *to, GError **error)
     }
     return true;
 }
+
+/* False if there was none. */
+static bool replace_bytes(char *bytes, gsize length, const char *text, const char *replacement)
+{
+    gsize size = strlen(text);
+    bool has_found = false;
+    for (char *at = bytes; length && (at = memmem(at, bytes + length - at, text, size));
+         at += size) {
+        memcpy(at, replacement, size); // NOLINT(bugprone-not-null-terminated-result)
+        has_found = true;
+    }
+    return has_found;
+}
+
+static bool replace_in_file(const char *path, const struct stat *status, const char *text,
+                            const char *replacement, GError **error)
+{
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, error);
+    if (!file)
+        return false;
+    gsize length = g_mapped_file_get_length(file);
+    if (!length || !memmem(g_mapped_file_get_contents(file), length, text, strlen(text)))
+        return true;
+    g_autofree char *bytes = g_memdup2(g_mapped_file_get_contents(file), length);
+    replace_bytes(bytes, length, text, replacement);
+    unlink(path);
+    const struct timespec times[] = {status->st_atim, status->st_mtim};
+    return g_file_set_contents_full(path, bytes, (gssize)length, G_FILE_SET_CONTENTS_NONE,
+                                    (int)(status->st_mode & ACCESSPERMS), error) &&
+           (utimensat(AT_FDCWD, path, times, 0) == 0 || fail_errno(error, "cannot write %s", path));
+}
+
+bool tree_replace(const char *path, const char *text, const char *replacement, GError **error)
+{
+    struct stat status;
+    if (lstat(path, &status) != 0)
+        return fail_errno(error, "cannot read %s", path);
+    if (S_ISREG(status.st_mode))
+        return replace_in_file(path, &status, text, replacement, error);
+    g_autofree char *target = g_file_read_link(path, NULL);
+    if (target)
+        return !replace_bytes(target, strlen(target), text, replacement) ||
+               (unlink(path), link_make(target, path, error));
+    g_auto(GStrv) names = folder_list(path);
+    FOR_EACH_STRING (name, names) {
+        g_autofree char *child = path_join(path, name);
+        if (!tree_replace(child, text, replacement, error))
+            return false;
+    }
+    return true;
+}

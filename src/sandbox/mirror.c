@@ -192,6 +192,11 @@ bool mirror_restore(Mirror *mirror, const char *new_layer, guint *changes, GErro
     return true;
 }
 
+const char *mirror_origin(const Mirror *mirror)
+{
+    return mirror->origin;
+}
+
 guint mirror_mendings(const Mirror *mirror)
 {
     return mirror->mendings;

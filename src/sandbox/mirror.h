@@ -17,6 +17,8 @@ bool mirror_restore(Mirror *mirror, const char *new_layer, guint *changes, GErro
 /* From the next mirror_restore() on, the folder also holds the files of `layer`; NULL for none. */
 void mirror_use_layer(Mirror *mirror, const char *layer);
 
+const char *mirror_origin(const Mirror *mirror);
+
 /* Takes `origin`, a copy of the folder as it is now, for its origin. */
 void mirror_adopt(Mirror *mirror, const char *origin);
 

@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "sandbox/master.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* Not /tmp, which tests may write to and which is often held in memory. */
@@ -42,6 +43,8 @@ static bool unpack_agents(const Sandbox *sandbox, GError **error)
         g_autofree char *path = path_join(sandbox->folder, file->path);
         if (path_below("agents", file->path) && !file_write(path, file->text, error))
             return false;
+        if (g_str_has_prefix(file->text, "#!"))
+            chmod(path, S_IRWXU);
     }
     return true;
 }

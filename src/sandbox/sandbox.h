@@ -2,7 +2,7 @@
  *
  *     agents/     the agents, unpacked
  *     master/     the project as it was when the run began; no test can write to it
- *     1/, 2/...   the workspaces
+ *     0001/...    the workspaces
  */
 #pragma once
 

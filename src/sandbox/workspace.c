@@ -2,7 +2,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
-#include "sandbox/copy.h"
+#include "sandbox/builds.h"
 #include "sandbox/system.h"
 
 #include <fcntl.h>
@@ -94,7 +94,8 @@ Workspace *workspace_new(const Sandbox *sandbox, guint number, GError **error)
 {
     Workspace *workspace = g_new0(Workspace, 1);
     workspace->sandbox = sandbox;
-    workspace->folder = g_strdup_printf("%s/%u", sandbox->folder, number);
+    /* All of one length, so that one can take the place of another in a binary. */
+    workspace->folder = g_strdup_printf("%s/%04u", sandbox->folder, number);
     workspace->root = path_join(workspace->folder, "rw/tree", sandbox->project_path);
     const char *folder = config_text(sandbox->config, OPTION_FOLDER);
     workspace->current = g_canonicalize_filename(folder ? folder : ".", workspace->root);
@@ -116,6 +117,7 @@ Workspace *workspace_new(const Sandbox *sandbox, guint number, GError **error)
 void workspace_free(Workspace *workspace)
 {
     g_clear_pointer(&workspace->tree, mirror_free);
+    g_clear_pointer(&workspace->other_tree, mirror_free);
     g_clear_pointer(&workspace->empty_temporary, mirror_free);
     if (workspace->containment >= 0)
         close(workspace->containment);
@@ -143,9 +145,13 @@ bool workspace_edit(Workspace *workspace, const Source *source, GBytes *bytes, G
 bool workspace_restore(Workspace *workspace, guint *changes, GError **error)
 {
     guint ignored;
-    if (!mirror_restore(workspace->tree, NULL, changes ? changes : &ignored, error) ||
-        !mirror_restore(workspace->empty_temporary, NULL, &ignored, error))
-        return false;
+    return mirror_restore(workspace->tree, NULL, changes ? changes : &ignored, error) &&
+           mirror_restore(workspace->empty_temporary, NULL, &ignored, error) &&
+           workspace_undo_edits(workspace, error);
+}
+
+bool workspace_undo_edits(Workspace *workspace, GError **error)
+{
     while (workspace->edited->len) {
         const Source *source =
             g_ptr_array_remove_index(workspace->edited, workspace->edited->len - 1);
@@ -187,25 +193,6 @@ bool workspace_use_layer(Workspace *workspace, Layer layer, GError **error)
            mirror_restore(workspace->empty_temporary, NULL, &ignored, error);
 }
 
-bool workspace_keep(Workspace *workspace, GError **error)
-{
-    g_autofree char *tree = path_join(workspace->folder, "rw/tree");
-    g_autofree char *kept = path_join(workspace->folder, "kept");
-    tree_remove(kept);
-    if (!copy_tree(tree, kept, error))
-        return false;
-    mirror_adopt(workspace->tree, kept);
-    return true;
-}
-
-bool workspace_copy_kept(Workspace *workspace, const Workspace *other, GError **error)
-{
-    g_autofree char *tree = path_join(workspace->folder, "rw/tree");
-    g_autofree char *kept = path_join(other->folder, "kept");
-    tree_remove(tree);
-    return copy_tree(kept, tree, error) && workspace_keep(workspace, error);
-}
-
 void workspace_clear_output(Workspace *workspace)
 {
     if (lseek(workspace->output, 0, SEEK_END) > 0 && ftruncate(workspace->output, 0) != 0)
@@ -220,7 +207,7 @@ bool workspace_start(Workspace *workspace, Process *process, char *const *comman
     g_strv_builder_addv(builder, (const char **)command);
     g_auto(GStrv) argv = g_strv_builder_end(builder);
     workspace_clear_output(workspace);
-    Launch launch = {argv, env, workspace->current, {0}};
+    Launch launch = {argv, env, g_environ_getenv((char **)env, "PWD"), {0}};
     launch.descriptors[STDOUT_FILENO] = launch.descriptors[STDERR_FILENO] = workspace->output;
     launch.descriptors[KEEPER_FIRST_CHANNEL] = channels ? channels[0] : 0;
     launch.descriptors[KEEPER_SECOND_CHANNEL] = channels ? channels[1] : 0;
@@ -238,6 +225,15 @@ bool workspace_run(Workspace *workspace, char *const *command, char *const *env,
     bool ended = meter_wait(meter, &process, -1, error);
     *status = process_finish(&process);
     return ended;
+}
+
+char *workspace_output(const Workspace *workspace)
+{
+    g_autofree char *path = path_join(workspace->scratch, "output");
+    g_autofree char *bytes = NULL;
+    gsize length = 0;
+    g_file_get_contents(path, &bytes, &length, NULL);
+    return g_utf8_make_valid(bytes ? bytes : "", (gssize)length);
 }
 
 char *workspace_last_output(const Workspace *workspace)
@@ -272,14 +268,15 @@ GStrv workspace_shell_command(const Workspace *workspace, OptionId option)
     return g_strdupv((char *[]){"/bin/sh", "-c", text, NULL});
 }
 
-bool workspace_establish(Workspace *workspace, OptionId option, Usage *used, GError **error)
+bool workspace_establish(Workspace *workspace, OptionId option, GError **error)
 {
     g_auto(GStrv) command = workspace_shell_command(workspace, option);
     g_auto(Meter) meter = meter_start((Usage){0});
     int status;
     if (!workspace_run(workspace, command, workspace->env, &meter, &status, error))
         return false;
-    *used = meter.used;
+    if (option == OPTION_BUILD_COMMAND && meter.used.seconds > workspace->first_build.seconds)
+        workspace->first_build = meter.used;
     if (status == 0)
         return workspace_keep(workspace, error);
     g_autofree char *headline = g_strdup_printf(

@@ -17,6 +17,9 @@ typedef struct {
     int containment;
     int output; /* what commands print */
     Mirror *tree, *empty_temporary;
+    Mirror *other_tree; /* see workspace_turn() */
+    bool is_switched;
+    Usage first_build;
     GPtrArray *edited; /* of Source */
     gint64 last_stamp;
     guint layer_count;
@@ -37,6 +40,8 @@ bool workspace_edit(Workspace *workspace, const Source *source, GBytes *bytes, G
  * did to the project, or 0. */
 bool workspace_restore(Workspace *workspace, guint *changes, GError **error);
 
+bool workspace_undo_edits(Workspace *workspace, GError **error);
+
 /* The files that a process has made, which its forks expect and other processes must not find. */
 typedef struct {
     const char *project, *temporary; /* interned folders, or NULL */
@@ -49,7 +54,8 @@ bool workspace_set_aside(Workspace *workspace, Layer *layer, bool *is_whole, GEr
 /* The workspace holds these files too, until another layer is used. */
 bool workspace_use_layer(Workspace *workspace, Layer layer, GError **error);
 
-/* Starts a command in the project's copy. It gets `channels`, if given, as descriptors 3 and 4. */
+/* Starts a command in the folder that `env` has as PWD. It gets `channels`, if given, as
+ * descriptors 3 and 4. */
 bool workspace_start(Workspace *workspace, Process *process, char *const *command, char *const *env,
                      const int channels[2], GError **error);
 
@@ -60,18 +66,15 @@ bool workspace_run(Workspace *workspace, char *const *command, char *const *env,
 /* The words that hand the command of an option to the shell. */
 GStrv workspace_shell_command(const Workspace *workspace, OptionId option);
 
-/* Makes the present state the one to restore. */
-bool workspace_keep(Workspace *workspace, GError **error);
-
-/* Keeps a copy of what `other` has kept. */
-bool workspace_copy_kept(Workspace *workspace, const Workspace *other, GError **error);
-
 /* Runs the command of an option, which must succeed, and keeps what it leaves: for the set-up, and
  * for the first build. */
-bool workspace_establish(Workspace *workspace, OptionId option, Usage *used, GError **error);
+bool workspace_establish(Workspace *workspace, OptionId option, GError **error);
 
 /* Fails with FAULT_BASELINE, and shows the last command's output below the headline. */
 bool workspace_fail(const Workspace *workspace, const char *headline, GError **error);
+
+/* All that the last command printed, as a new string. */
+char *workspace_output(const Workspace *workspace);
 
 /* The end of what the last command printed, as a new string. */
 char *workspace_last_output(const Workspace *workspace);

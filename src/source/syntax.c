@@ -59,8 +59,11 @@ static guint end_of_code(TSNode node)
 {
     for (guint i = ts_node_child_count(node); i > 0; i--) {
         TSNode last = ts_node_child(node, i - 1);
+        /* Go's has the line break after its last statement. */
         if (!ts_node_is_extra(last))
-            return ts_node_end_byte(last) == ts_node_end_byte(node) || i < ts_node_child_count(node)
+            return ts_node_end_byte(last) == ts_node_end_byte(node) ||
+                           i < ts_node_child_count(node) ||
+                           same(ts_node_type(node), "statement_list")
                        ? end_of_code(last)
                        : ts_node_end_byte(node);
     }

@@ -1,0 +1,2 @@
+#!/bin/sh
+exec "${0%/*}/rustc.sh" "${SABOT_RUSTDOC:-rustdoc}" "$@"

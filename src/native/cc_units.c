@@ -1,0 +1,135 @@
+#include "native/cc_units.h"
+
+#include "base/files.h"
+#include "base/text.h"
+#include "native/programs.h"
+#include "native/sieve.h"
+
+#define SOURCE_NAME "\\.(c|cc|cpp|cxx|C)\\z"
+#define LINKED_NAME "\\A[^-].*\\.(o|a|so)\\z"
+/* What says where the output goes, or makes one. */
+#define OUTPUT_OPTION "\\A-(c|S|E|M[MDPG]*|fdiagnostics-color.*|Wfatal-errors|fmax-errors.*)\\z"
+#define OUTPUT_OPTION_WITH_VALUE "\\A-(o|MF|MT|MQ)\\z"
+
+static bool matches(const char *pattern, const char *word)
+{
+    return g_regex_match_simple(pattern, word, G_REGEX_RAW, 0);
+}
+
+/* The `files` that a call compiles, and the `script` that does so without them. */
+static json_t *read_unit(const char *path)
+{
+    g_auto(GStrv) words = programs_read_words(path);
+    g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
+    g_autoptr(json_t) files = json_array();
+    for (guint i = 1; words[0] && words[i]; i++) {
+        g_autofree char *file = g_canonicalize_filename(words[i], words[0]);
+        if (matches(SOURCE_NAME, words[i]))
+            json_array_append_new(files, json_string(file));
+        else if (!matches(OUTPUT_OPTION, words[i]) &&
+                 !matches(OUTPUT_OPTION_WITH_VALUE, words[i]) &&
+                 !matches(OUTPUT_OPTION_WITH_VALUE, words[i - 1]) &&
+                 !matches(LINKED_NAME, words[i]))
+            g_strv_builder_add(kept, words[i]);
+    }
+    g_auto(GStrv) call = g_strv_builder_end(kept);
+    g_autofree char *folder = g_shell_quote(words[0] ? words[0] : "");
+    g_autofree char *command = text_command(call);
+    g_autofree char *script = g_strdup_printf("cd %s && %s", folder, command);
+    return json_pack("{ss sO}", "script", script, "files", files);
+}
+
+void cc_units_read(Build *build, const char *folder)
+{
+    g_auto(GStrv) names = folder_list(folder);
+    json_t *by_file = json_object();
+    FOR_EACH_STRING (name, names) {
+        g_autofree char *path = path_join(folder, name);
+        g_autoptr(json_t) unit = read_unit(path);
+        g_auto(GStrv) own = json_to_strings(json_object_get(unit, "files"));
+        FOR_EACH_STRING (file, own) {
+            g_autofree char *quoted = g_shell_quote(file);
+            if (!json_object_get(by_file, file))
+                json_object_set_new(by_file, file, json_array());
+            json_array_append_new(json_object_get(by_file, file),
+                                  json_sprintf("%s %s", json_text_at(unit, "script"), quoted));
+        }
+    }
+    build->units = json_pack("{so}", "by_file", by_file);
+}
+
+const json_t *cc_units_of(const Build *build, const Source *source)
+{
+    g_autofree char *path = path_join(build->workspace->root, source->path);
+    return json_object_get(json_object_get(build->units, "by_file"), path);
+}
+
+/* Those of the sources come first: a test that includes one takes longer. */
+static json_t *list_units(const Build *build)
+{
+    json_t *all = json_array();
+    json_t *by_file = json_copy(json_object_get(build->units, "by_file"));
+    FOR_EACH (const Source, source, build->setting->sources) {
+        g_autofree char *path = path_join(build->workspace->root, source->path);
+        json_array_extend(all, json_object_get(by_file, path));
+        json_object_del(by_file, path);
+    }
+    const char *file;
+    json_t *own;
+    json_object_foreach (by_file, file, own)
+        json_array_extend(all, own);
+    json_decref(by_file);
+    return all;
+}
+
+static bool choose_units(Build *build, GError **error)
+{
+    guint count = switches_count(build->setting->switches);
+    g_autofree bool *is_seen = g_new0(bool, count + 1);
+    g_autoptr(GString) compiled = g_string_new(NULL);
+    g_autoptr(json_t) all = list_units(build);
+    g_autoptr(json_t) chosen = json_array();
+    size_t i;
+    json_t *unit;
+    json_array_foreach (all, i, unit) {
+        g_autofree char *script =
+            g_strconcat(json_string_value(unit), " -E | grep -o 'sabot_on([0-9]*)'; :", NULL);
+        if (!build_run(build, script, error))
+            return false;
+        if (sieve_read_markers(build->log->str, is_seen, count)) {
+            json_array_append(chosen, unit);
+            g_string_append(compiled, build->log->str);
+        }
+        g_string_truncate(build->log, 0);
+    }
+    json_object_set(build->units, "chosen", chosen);
+    json_object_set_new(build->units, "compiled", json_string(compiled->str));
+    return true;
+}
+
+bool cc_units_check(Build *build, GError **error)
+{
+    if (!json_object_get(build->units, "chosen") && !choose_units(build, error))
+        return false;
+    size_t i;
+    const json_t *unit;
+    json_array_foreach (json_object_get(build->units, "chosen"), i, unit) {
+        const char *call = json_string_value(unit);
+        /* gcc reads each line of an error again to show it, and clang stops at twenty errors. */
+        g_autofree char *script =
+            g_strconcat(call, " -fsyntax-only ",
+                        strstr(call, "clang") ? "-ferror-limit=0 -fbracket-depth=4096"
+                                              : "-fno-diagnostics-show-caret",
+                        NULL);
+        if (!build_run(build, script, error))
+            return false;
+    }
+    return true;
+}
+
+bool cc_units_read_compiled(Build *build, GString *text, G_GNUC_UNUSED GError **error)
+{
+    const char *compiled = json_text_at(build->units, "compiled");
+    g_string_append(text, compiled ? compiled : "");
+    return true;
+}

@@ -1,0 +1,292 @@
+"""The runners that compile once. tests/oracle.py found the fixtures' verdicts."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from conftest import expected, slow
+
+BOUNDARY = "--operator=comparison-boundary,comparison-negation"
+ADULT = {
+    "go": "func isAdult(age int) bool { return age >= 18 }\n",
+    "cargo": "pub fn is_adult(age: u8) -> bool { age >= 18 }\n",
+    "cc": "int is_adult(int age) { return age >= 18; }\n",
+}
+CMAKE = """cmake_minimum_required(VERSION 3.20)
+project(own C)
+add_executable(own_test own.c tests/own_test.c)
+enable_testing()
+"""
+C_HEADERS = ("assert", "stdio", "stdlib", "string", "unistd", "arpa/inet", "sys/stat")
+
+
+def go_project(project, source, tests, imports=""):
+    """`tests` has the bodies of the tests by their names."""
+    functions = "".join(f"func Test{name}(t *testing.T) {{ {body} }}\n" for name, body in tests.items())
+    names = "; ".join(f'"{name}"' for name in ["testing", *imports.split()])
+    files = {"own.go": "package own\n" + source, "go.mod": "module own\ngo 1.21\n"}
+    return project.write(files | {"own_test.go": f"package own\nimport ({names})\n{functions}"})
+
+
+def cargo_project(project, source, tests):
+    functions = "".join(f"#[test] fn {name}() {{ {body} }}\n" for name, body in tests.items())
+    manifest = '[package]\nname = "own"\nedition = "2021"\n[lib]\ntest = false\ndoctest = false\n'
+    files = {"Cargo.toml": manifest, "src/lib.rs": source}
+    return project.write(files | {"tests/all.rs": "use own::*;\n" + functions})
+
+
+def c_project(project, source, tests):
+    head = "".join(f"#include <{name}.h>\n" for name in C_HEADERS) + "int is_adult(int), run();\n"
+    cases = "".join(f'if (!strcmp(words[1], "{name}")) {{ {body} }}\n' for name, body in tests.items())
+    listed = "".join(f"add_test(NAME {name} COMMAND own_test {name})\n" for name in tests)
+    main = f"{head}int main(int count, char **words) {{\n{cases}return 0; }}\n"
+    return project.write({"CMakeLists.txt": CMAKE + listed, "own.c": source, "tests/own_test.c": main})
+
+
+def results(project):
+    return [(each["status"], each["runner"]) for each in project.manifest["mutants"]]
+
+
+def run_fixture(project, fixture, runner, absent):
+    """`absent` matches the mutants that are not compiled in. Returns those with their own build."""
+    log = project.sabot("run").stderr
+    wanted = {key: side for key, side in expected(fixture).items() if not re.match(absent, key)}
+    assert project.verdicts() == wanted
+    assert f"{runner} runner" in log
+    assert "Warning" not in log
+    mutants = project.manifest["mutants"]
+    assert any(each["reason"] == "not compiled in" for each in mutants) == (absent != "$")
+    return {each["definition"] for each in mutants if each["runner"] == "command"}
+
+
+def test_go(project):
+    assert run_fixture(project.copy("go-traps"), "go-traps", "go", "other_plan9") <= {"", "Most", "Split"}
+    assert {each["status"] for each in project.mutants_in("Never")} == {"uncovered"}
+    assert "steps" in {each["reason"] for each in project.mutants_in("Total")}
+    assert ["far :: TestShapes"] in [each["killed_by"] for each in project.mutants_in("IsFar")]
+
+
+def test_rust(project):
+    assert run_fixture(project.copy("rust-traps"), "rust-traps", "cargo", "src/lib.rs:6[34]:") == {"is_on"}
+    assert {each["status"] for each in project.mutants_in("never")} == {"uncovered"}
+    assert "steps" in {each["reason"] for each in project.mutants_in("total")}
+
+
+@pytest.mark.parametrize(
+    ("tool", "compiler"), [("cmake", "gcc"), ("make", "gcc"), slow("cmake", "clang")]
+)
+def test_c(project, tool, compiler):
+    project.copy("c-traps").env["CC"] = compiler
+    if tool == "make":
+        (project.root / "CMakeLists.txt").unlink()
+    assert run_fixture(project, "c-traps", "cc", "shop.c:45:") == {""}
+    assert {each["status"] for each in project.mutants_in("never")} == {"uncovered"}
+    assert "steps" in {each["reason"] for each in project.mutants_in("total")}
+
+
+@pytest.mark.parametrize("compiler", ["g++", slow("clang++")])
+def test_cpp_with_googletest(project, compiler):
+    project.copy("cpp-traps").env["CXX"] = compiler
+    assert run_fixture(project, "cpp-traps", "cc", "$") == {"is_on"}
+    killers = {name for each in project.mutants_in("Counter.add") for name in each["killed_by"]}
+    assert killers <= {"shop_test :: Shop.FindsItAdded", "shop_test :: Shop.Shapes"}
+
+
+@pytest.mark.toolchains
+def test_meson_and_catch2(project):
+    project.write({
+        "meson.build": "project('own', 'cpp')\ntest('own', executable('t', 'own.cpp', 'test.cpp'))",
+        "own.cpp": ADULT["cc"],
+        "test.cpp": """
+            #define CATCH_CONFIG_MAIN
+            #include <catch2/catch.hpp>
+            int is_adult(int);
+            TEST_CASE("idles") {}
+            TEST_CASE("old, [and] *wise*") { REQUIRE(is_adult(19)); }
+        """,
+    }).sabot("run", BOUNDARY)  # fmt: skip
+    assert results(project) == [("survived", "cc"), ("killed", "cc")]
+    assert project.manifest["mutants"][1]["killed_by"] == ["t :: old,  *wise*"]
+
+
+def flaky_go(project):
+    late = """path := os.Getenv("FIXTURE_OUTSIDE") + "/count"
+        count, err := os.ReadFile(path)
+        if isAdult(18) && err != nil { return }
+        os.WriteFile(path, append(count, 0), 0o600)
+        if len(count)%5 != 4 { t.Fail() }"""
+    listens = """server, err := net.Listen("tcp", "127.0.0.1:"+os.Getenv("FIXTURE_PORT"))
+        if err != nil || !isAdult(19) { t.FailNow() }
+        time.Sleep(time.Second / 10); server.Close()"""
+    go_project(project, ADULT["go"], {"_late": late, "Listens": listens}, "net os time")
+
+
+def flaky_cargo(project):
+    late = """let path = std::env::var("FIXTURE_OUTSIDE").unwrap() + "/count";
+        let count = std::fs::read(&path).map_or(0, |bytes| bytes.len());
+        if is_adult(18) && count == 0 { return }
+        std::fs::write(path, vec![0; count + 1]).unwrap();
+        assert_eq!(count % 5, 4);"""
+    listens = """let port = std::env::var("FIXTURE_PORT").unwrap();
+        let _server = std::net::TcpListener::bind(format!("127.0.0.1:{port}")).unwrap();
+        std::thread::sleep(std::time::Duration::from_millis(100));
+        assert!(is_adult(19));"""
+    cargo_project(project, ADULT["cargo"], {"late": late, "listens": listens})
+
+
+def flaky_cc(project):
+    late = """struct stat seen = {0};
+        assert(!chdir(getenv("FIXTURE_OUTSIDE")));
+        if (stat("count", &seen) && is_adult(18)) return 0;
+        fputc(0, fopen("count", "a"));
+        return seen.st_size % 5 != 4;"""
+    listens = """struct sockaddr_in here = {AF_INET, htons(atoi(getenv("FIXTURE_PORT"))),
+                                   {htonl(INADDR_LOOPBACK)}};
+        assert(!bind(socket(AF_INET, SOCK_STREAM, 0), (void *)&here, sizeof here));
+        usleep(100000);
+        assert(is_adult(19));"""
+    c_project(project, ADULT["cc"], {"late": late, "listens": listens})
+
+
+@pytest.mark.parametrize("write", [flaky_go, flaky_cargo, flaky_cc])
+def test_a_flaky_test_and_a_fixed_port(project, write):
+    write(project)
+    log = project.sabot("run", BOUNDARY, f"--config.writable={project.outside}").stderr
+    assert [status for status, _ in results(project)] == ["survived", "killed"]
+    assert [(name[-4:], why) for name, why in project.left_out().items()] == [("late", "flaky")]
+    assert "one at a time" in log
+
+
+@pytest.mark.parametrize("runner", ["go", "cargo", "cc"])
+def test_a_test_that_knows_a_line_kills_nothing(project, runner):
+    if runner == "go":
+        source = 'import "runtime"\nfunc line() int { _, _, n, _ := runtime.Caller(0); return n }\n'
+        tests = {"Line": "if line() != 3 || !isAdult(18) { t.Fail() }"}
+        go_project(project, source + ADULT["go"], tests | {"Old": "if !isAdult(19) { t.Fail() }"})
+    elif runner == "cargo":
+        source = "pub fn line() -> u32 { line!() }\n" + ADULT["cargo"]
+        tests = {"knows": "assert!(line() == 1 && is_adult(18))", "old": "assert!(is_adult(19))"}
+        cargo_project(project, source, tests)
+    else:
+        tests = {"line": "assert(run() == 1 && is_adult(18));", "old": "assert(is_adult(19));"}
+        c_project(project, "int run(void) { return __LINE__; }\n" + ADULT["cc"], tests)
+    project.sabot("run", BOUNDARY)
+    assert results(project) == [("survived", runner), ("killed", runner)]
+    assert list(project.left_out().values()) == ["fails on a harmless edit"]
+    checks = project.json("verify")
+    assert (checks["checked"], checks["disagreements"]) == (2, 0)
+
+
+def test_mutants_that_do_harm(project):
+    source = """#include <stdio.h>
+        #include <stdlib.h>
+        #include <string.h>
+        #include <unistd.h>
+        void run(int n) {
+            for (int i = 0; n > 1 && i != 40; i++) memset(malloc(1 << 26), 1, 1 << 26), usleep(9000);
+            for (int i = 0; n > 1 && i != 900; i++) printf("%1000000d", i), usleep(999);
+            if (n > 1) *(int *)0 = 1;
+            if (n > 1) remove("../data.txt");
+            if (n > 1) system("setsid sleep 60 & echo $! > $FIXTURE_OUTSIDE/left");
+        }"""
+    c_project(project, source, {"runs": 'run(1); return access("../data.txt", R_OK);'})
+    before = project.write({"data.txt": ""}).files()
+    limits = ("--workers=1", f"--config.writable={project.outside}")
+    project.sabot("run", "--operator=comparison-boundary", *limits)
+    found = [each["reason"] or each["status"] for each in project.manifest["mutants"]]
+    assert found == ["memory", "output", "killed", "killed", "survived"]
+    assert not Path("/proc", (project.outside / "left").read_text().strip()).exists()
+    assert project.files() == before
+    assert not list(project.temporary.iterdir())
+
+
+def test_equivalent_survivors(project):
+    source = """static int most;
+        void raise_most(void) { most++; }
+        int run(int a, int b) { return a > b ? a : b; }
+        int is_adult(int age) { return age * (most + 1) >= 18; }"""
+    c_project(project, source, {"both": "assert(run(1, 2) == 2 && is_adult(19));"})
+    project.sabot("run", "own.c:3-4", "--operator=comparison-boundary,arithmetic-operator")
+    found = [each["reason"] or each["status"] for each in project.manifest["mutants"]]
+    assert found == ["equivalent", "survived", "killed", "survived"]
+    checks = project.json("verify")
+    assert (checks["checked"], checks["disagreements"]) == (4, 0)
+
+
+def test_a_program_that_needs_what_another_leaves(project):
+    tests = {
+        "writes": 'fputc(is_adult(18), fopen("left", "w"));',
+        "reads": 'assert(fgetc(fopen("left", "r")) == 1);',
+    }
+    c_project(project, ADULT["cc"], tests).sabot("run", "--operator=comparison-boundary")
+    assert results(project) == [("killed", "cc")]
+
+
+def test_a_generator_that_the_build_runs(project):
+    c_project(project, ADULT["cc"], {"checks": '\n#include "made.h"\n'})
+    cmake = project.root / "CMakeLists.txt"
+    cmake.write_text(
+        cmake.read_text()
+        + """add_executable(maker own.c tests/maker.c)
+        add_custom_command(OUTPUT made.h COMMAND maker > made.h DEPENDS maker)
+        target_sources(own_test PRIVATE made.h)
+        target_include_directories(own_test PRIVATE ${CMAKE_BINARY_DIR})"""
+    )
+    maker = '#include <stdio.h>\nint is_adult(int);\nint main() { printf("assert(%d);", is_adult(18)); }'
+    project.write({"tests/maker.c": maker}).sabot("run", "--operator=comparison-boundary")
+    assert results(project) == [("killed", "command")]
+
+
+def test_a_function_that_minds_its_switches(project):
+    source = """#define SAYS(code) (sizeof #code)
+        int is_adult(int age) { return age >= 18; }
+        int run(int n) { return SAYS(n > 1 ? 2 : 3); }"""
+    tests = {"both": "assert(is_adult(18) && run(0) == 14);"}
+    log = c_project(project, source, tests).sabot("run", "--operator=comparison-boundary").stderr
+    assert results(project) == [("killed", "cc"), ("killed", "command")]
+    assert "The tests fail if the code at own.c:3" in log
+
+
+def test_a_function_of_thousands_of_lines(project):
+    body = "".join(f"if (age == {n}) return 0;\n" for n in range(200, 3200))
+    source = f"int is_adult(int age) {{\n{body}return age >= 18; }}"
+    c_project(project, source, {"adult": "assert(is_adult(18));"})
+    project.sabot("run", "own.c:2990-3002", BOUNDARY)
+    assert set(results(project)) == {("killed", "cc")}
+
+
+def test_a_source_as_people_save_it(project):
+    source = "\r\n".join(["/* Gr\xf6\xdfe */", "int is_adult(int age) {", "\treturn age >=", "18; }"])
+    c_project(project, source.encode("latin-1"), {"adult": "assert(is_adult(19));"})
+    project.sabot("run", BOUNDARY)
+    assert results(project) == [("survived", "cc"), ("killed", "cc")]
+
+
+def test_gos_cache_does_not_grow_with_each_mutant(project):
+    counts = """entries, _ := filepath.Glob(os.Getenv("GOCACHE") + "/*/*")
+        file, _ := os.OpenFile(os.Getenv("FIXTURE_OUTSIDE")+"/counts", os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
+        if a+b != 5 { fmt.Fprintln(file, len(entries)) }"""
+    go_project(project, "const a, b = 2, 3\n", {"Counts": counts}, "fmt os path/filepath")
+    project.sabot("run", "--operator=number", "--workers=1", f"--config.writable={project.outside}")
+    found = (project.outside / "counts").read_text().split()
+    assert set(results(project)) == {("survived", "command")}
+    assert len(found) > 2
+    assert max(map(int, found)) <= int(found[0])
+
+
+def test_a_project_that_does_not_compile(project):
+    go_project(project, ADULT["go"] + "var a int = nothing\n", {"Adult": "isAdult(1)"})
+    assert "undefined: nothing" in project.sabot("run", BOUNDARY, status=3).stderr
+
+
+@pytest.mark.parametrize(
+    ("command", "runner", "build"),
+    [
+        ("go test -tags 'a b' -run X ./a", "go", "go build -o /dev/null -tags 'a b' ./..."),
+        ("go test ./... && ./check", "command", "go build ./..."),
+    ],
+)
+def test_which_commands_get_the_runner(project, command, runner, build):
+    settings = go_project(project, ADULT["go"], {}).json("show", "config", "--test-command", command)
+    assert (settings["runner"], settings["build_command"]) == (runner, build)
