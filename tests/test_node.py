@@ -151,6 +151,20 @@ def test_a_global_constant_keeps_its_host(project, framework):
     assert results(project, "status", "runner") == [("survived", framework), ("killed", framework)]
 
 
+def test_async_storages_do_not_pile_up(project):
+    tests = """it("stores", () => {
+        const { AsyncLocalStorage } = require("node:async_hooks");
+        const carried = new AsyncLocalStorage().run(1, () => Reflect.ownKeys(Promise.resolve()));
+        fs.appendFileSync(`${process.env.FIXTURE_OUTSIDE}/counts`, `${carried.length} `);
+        assert(own.isAdult(19));
+    });"""
+    writable = f"--config.writable={project.outside}"
+    small_project(project, "mocha", tests).sabot("run", *BOUNDARY, "--workers=1", writable)
+    counts = (project.outside / "counts").read_text().split()
+    assert len(counts) > 4
+    assert len(set(counts)) == 1
+
+
 @pytest.mark.parametrize("packages", ["newest", "oldest"])
 def test_jests_context_is_put_back(project, packages):
     tests = """it("finds nothing of the last trial", () => {

@@ -1,4 +1,5 @@
 // What tests leave running, and the errors that none of them takes.
+const { AsyncLocalStorage } = require("node:async_hooks");
 const { Server, Socket } = require("node:net");
 const { setImmediate: nextTurn, setTimeout: sleep } = require("node:timers/promises");
 
@@ -12,6 +13,8 @@ const CLOSING_MILLISECONDS = 50;
 class LooseEnds {
   /** @type {any[]} */
   #timers = [];
+  /** @type {Set<AsyncLocalStorage<unknown>>} */
+  #storages = new Set();
   strays = 0;
   /** A test has listened on a fixed port. */
   shares = false;
@@ -28,6 +31,15 @@ class LooseEnds {
           const timer = Reflect.apply(start, self, values);
           this.#timers.push(timer);
           return timer;
+        },
+      });
+    }
+    for (const name of /** @type {const} */ (["run", "enterWith"])) {
+      const methods = /** @type {any} */ (AsyncLocalStorage.prototype);
+      methods[name] = new Proxy(methods[name], {
+        apply: (enter, self, values) => {
+          this.#storages.add(self);
+          return Reflect.apply(enter, self, values);
         },
       });
     }
@@ -93,6 +105,12 @@ class LooseEnds {
     }
   }
 
+  /** Or each promise of each later job would carry them all along. */
+  #disableStorages() {
+    for (const storage of this.#storages) if (storage.getStore() === undefined) storage.disable();
+    this.#storages.clear();
+  }
+
   /** What the tests have left behind. Their timers are stopped. @param {boolean} hasFailed */
   async count(hasFailed) {
     // A rejection is reported only once the current turn is over.
@@ -103,6 +121,7 @@ class LooseEnds {
 
   /** False if something is left that only the end of the process would stop. */
   async close() {
+    this.#disableStorages();
     if (this.#countHandles() <= this.#usual) return true;
     this.#closeConnections();
     const left = await this.#awaitClosing();
