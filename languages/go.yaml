@@ -180,6 +180,13 @@ switches:
       each: *return
       middle: "return "
       close: " }()"
+    # The second guess at the type of a parameter.
+    - query: |
+        (var_spec value: (expression_list (call_expression arguments: (argument_list (int_literal) @site))))
+      open: "func() int64 { "
+      each: *return
+      middle: "return "
+      close: " }()"
     - query: |
         (var_spec !type value: (expression_list
           [(int_literal) @site (call_expression arguments: (argument_list (int_literal) @site))]))

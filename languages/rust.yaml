@@ -39,7 +39,14 @@ defaults:
   '^Option<': None
   '^Vec<': Vec::new()
   '^(\w+::)*Result(<\(\)(,.*)?>)?$': Ok(())
-  '^(\w+::)*Result<(bool|[ui]\d+|[ui]size|String|Option<|Vec<)': Ok(Default::default())
+  '^(\w+::)*Result<(bool|char|[uif]\d+|[ui]size|String|Option<|Vec<|(Hash|BTree)(Map|Set)<|PathBuf)':
+    Ok(Default::default())
+  '^(\w+::)*((Hash|BTree)(Map|Set)<|VecDeque<|BinaryHeap<|(PathBuf|OsString|Duration|char)$)': &default
+    Default::default()
+  '^(&(''\w+ )?(mut )?|Box<|Cow<(''\w+, ?)?)(str\b|\[[^;]*\]>?$)': *default
+  '^\(((bool|[uif]\d+|[ui]size|String|&(''\w+ )?str|(Option|Vec)<[^,]*>),?\s*)+\)$': *default
+  '^((std|core)::)?(cmp::)?Ordering$': ${type}::Equal
+  '^impl (DoubleEnded|ExactSize)?Iterator<': "::core::iter::empty()"
 
 shapes:
   definition: |
@@ -132,6 +139,15 @@ operators:
   - name: body-removal
     query: '(function_item return_type: (_) body: (block) @site)'
     replacement: "{ ${default} }"
+
+  - name: body-removal
+    query: |
+      (_ ((attribute_item) @_derive (#match? @_derive "derive.*\\bDefault\\b"))
+        . [(struct_item name: (_) @_name) (enum_item name: (_) @_name)]
+        (impl_item type: (_) @_own
+          body: (_ (function_item return_type: (type_identifier) @_self body: (block) @site)))
+        (#eq? @_own @_name) (#eq? @_self "Self"))
+    replacement: "{ Default::default() }"
 
 filters:
   - name: representation

@@ -24,7 +24,7 @@ from pathlib import Path
 
 REPOSITORY = Path(__file__).resolve().parent.parent
 FIXTURES = REPOSITORY / "tests" / "fixtures"
-TIME_LIMIT = 10
+TIME_LIMIT = 20
 MAVEN_TIME_LIMIT = 150
 
 

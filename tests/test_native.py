@@ -1,6 +1,7 @@
 """The runners that compile once. tests/oracle.py found the fixtures' verdicts."""
 
 import re
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -68,7 +69,7 @@ def test_go(project):
 
 
 def test_rust(project):
-    assert run_fixture(project.copy("rust-traps"), "rust-traps", "cargo", "src/lib.rs:6[34]:") == {"is_on"}
+    assert run_fixture(project.copy("rust-traps"), "rust-traps", "cargo", "src/lib.rs:6[34]:") == {"", "is_on", "upto"}
     assert {each["status"] for each in project.mutants_in("never")} == {"uncovered"}
     assert "steps" in {each["reason"] for each in project.mutants_in("total")}
 
@@ -204,12 +205,13 @@ def test_mutants_that_do_harm(project):
 def test_equivalent_survivors(project):
     source = """static int most;
         void raise_most(void) { most++; }
-        int run(int a, int b) { return a > b ? a : b; }
+        int run(int a) { int one = 1; return a * one; }
         int is_adult(int age) { return age * (most + 1) >= 18; }"""
-    c_project(project, source, {"both": "assert(run(1, 2) == 2 && is_adult(19));"})
+    c_project(project, source, {"both": "assert(run(2) == 2 && is_adult(19));"})
     project.sabot("run", "own.c:3-4", "--operator=comparison-boundary,arithmetic-operator")
     found = [each["reason"] or each["status"] for each in project.manifest["mutants"]]
     assert found == ["equivalent", "survived", "killed", "survived"]
+    assert project.manifest["mutants"][0]["runner"] == "cc"
     checks = project.json("verify")
     assert (checks["checked"], checks["disagreements"]) == (4, 0)
 
@@ -261,6 +263,44 @@ def test_a_source_as_people_save_it(project):
     c_project(project, source.encode("latin-1"), {"adult": "assert(is_adult(19));"})
     project.sabot("run", BOUNDARY)
     assert results(project) == [("survived", "cc"), ("killed", "cc")]
+
+
+def test_code_that_only_the_tests_turn_on(project):
+    source = '#[cfg(feature = "extra")] ' + ADULT["cargo"] + "pub fn other() -> bool { 1 > 2 }"
+    manifest = cargo_project(project, source, {"old": "assert!(is_adult(19))"}).root / "Cargo.toml"
+    more = '[features]\nextra = []\n[dev-dependencies]\nown = { path = ".", features = ["extra"] }'
+    manifest.write_text(manifest.read_text() + more)
+    project.sabot("run", "--operator=comparison-negation")
+    assert results(project) == [("killed", "cargo"), ("uncovered", "cargo")]
+
+
+def test_whole_rust_functions_are_replaced(project):
+    source = """use std::{borrow::Cow, cmp::Ordering, collections::HashSet};
+        #[derive(Default)] pub struct Own(u8);
+        pub struct Other(u8);
+        impl Own { pub fn new() -> Self { Own(1) } }
+        impl Other { pub fn new() -> Self { Other(1) } }
+        pub fn set() -> HashSet<u8> { HashSet::from([1]) }
+        pub fn slice(all: &[u8]) -> &[u8] { all }
+        pub fn text(all: &str) -> Cow<'_, str> { all.into() }
+        pub fn pair() -> (u8, Option<u8>) { (1, None) }
+        pub fn order() -> Ordering { Ordering::Less }
+        pub fn parse(all: &str) -> Result<f64, std::num::ParseFloatError> { all.parse() }"""
+    cargo_project(project, source, {"calls": "Own::new();"}).sabot("run", "--operator=body-removal")
+    found = [(each["line"], each["status"]) for each in project.manifest["mutants"]]
+    assert found == [(4, "survived"), *((line, "uncovered") for line in range(6, 12))]
+
+
+def test_gos_package_variables(project):
+    entries = "".join(f'"key number {n}": {n},\n' for n in range(1, 30))
+    source = f'import "math/big"\nvar one = big.NewInt(7)\nvar all = map[string]int{{\n{entries}"": 0}}'
+    go_project(project, source, {"Both": 'if one.Int64() != 7 || all[""] != 0 { t.Fail() }'})
+    project.sabot("run", "own.go:3", "own.go:33", "--operator=number,string")
+    assert Counter(results(project)) == {
+        ("killed", "go"): 2,
+        ("invalid", "go"): 1,
+        ("survived", "go"): 2,
+    }
 
 
 def test_gos_cache_does_not_grow_with_each_mutant(project):

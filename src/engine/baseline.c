@@ -324,6 +324,15 @@ static bool fail_unloaded(GError **error)
                 "absolute path; and that `sabot show files LANGUAGE` lists that code");
 }
 
+static bool has_probes(const Baseline *baseline)
+{
+    const Worker *first = baseline->first;
+    bool has_any = first->fast && !first->setting.switches;
+    FOR_EACH (const Mutant, mutant, baseline->project->mutants)
+        has_any = has_any || (first->fast && switches_number_of(baseline->switches, mutant));
+    return has_any;
+}
+
 /* With coverage, that the workspace's code runs is plain to see. Without, it must be broken. */
 static bool prove_workspace_is_loaded(Baseline *baseline, GError **error)
 {
@@ -333,9 +342,11 @@ static bool prove_workspace_is_loaded(Baseline *baseline, GError **error)
                     "the tests load %s and not sabot's copy of %s, so they would see no mutant. "
                     "Remove the absolute path that leads there from the tests or their settings",
                     forward->bypassed_by, forward->bypassed);
-    if (baseline->first->fast)
-        return g_hash_table_size(baseline->suite->sites) || baseline->project->is_narrowed ||
-               fail_unloaded(error);
+    if (baseline->first->fast &&
+        (g_hash_table_size(baseline->suite->sites) || baseline->project->is_narrowed))
+        return true;
+    if (has_probes(baseline))
+        return fail_unloaded(error);
     g_auto(Outcome) outcome = {0};
     g_auto(GStrv) left_out = suite_left_out(baseline->suite, NULL);
     Trial trial = {.left_out = left_out, .limits = baseline->suite->limits};

@@ -134,7 +134,7 @@ static bool recheck_killers(const Round *round, GError **error)
             g_hash_table_add(killers, (gpointer)round->killers[i]);
     }
     FOR_EACH (const Test, test, engine->bench.suite->tests) {
-        bool was_excused = test->is_chancy && test->is_exclusive;
+        bool was_excused = test->is_chancy ? test->is_exclusive : test->needs_company;
         if ((g_hash_table_contains(killers, test) || was_excused) && !test->left_out &&
             has_fast_runner)
             g_array_append_val(indexes, test->index);

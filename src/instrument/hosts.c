@@ -237,6 +237,17 @@ static void fragment_clear(Fragment *fragment)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Fragment, fragment_clear)
 
+static void fragment_read(Fragment *fragment, const Hosts *hosts, const char *text)
+{
+    fragment->source = source_from_text(hosts->source->path, text, NULL, false, NULL);
+    fragment->hosts = fragment->source ? hosts_find(hosts->forms, fragment->source) : NULL;
+}
+
+static bool fragment_is_whole(const Fragment *fragment)
+{
+    return fragment->hosts && !ts_node_has_error(ts_tree_root_node(fragment->hosts->tree));
+}
+
 static void fragment_parse(Fragment *fragment, const Hosts *hosts, const Candidate *statement,
                            const Edit *edit)
 {
@@ -249,8 +260,7 @@ static void fragment_parse(Fragment *fragment, const Hosts *hosts, const Candida
         g_strdup_printf("%.*s%s%.*s", (int)(edit->start - span.start), text + span.start,
                         edit->replacement, (int)(span.end - edit->end), text + edit->end);
     fragment->statement = statement;
-    fragment->source = source_from_text(hosts->source->path, edited, NULL, false, NULL);
-    fragment->hosts = fragment->source ? hosts_find(hosts->forms, fragment->source) : NULL;
+    fragment_read(fragment, hosts, edited);
 }
 
 /* An edit is one of text: `a && b && c` with an `||` in it has other parts than before. So the
@@ -264,7 +274,7 @@ static char *copy_if_whole(const Hosts *hosts, const Candidate *host, const Edit
     if (!statement || length > LONGEST_COPY)
         return NULL;
     fragment_parse(fragment, hosts, statement, edit);
-    if (!fragment->hosts || ts_node_has_error(ts_tree_root_node(fragment->hosts->tree)))
+    if (!fragment_is_whole(fragment))
         return NULL;
     guint start = host->span.start - statement->span.start;
     guint end = start + length;
@@ -290,6 +300,44 @@ Span hosts_unit_around(const Hosts *hosts, const Edit *edit)
     return unit;
 }
 
+static bool holds_loop(const Hosts *hosts, const Candidate *host)
+{
+    const Candidate *end = candidate_at(hosts, 0) + hosts->candidates->len;
+    for (const Candidate *each = host; each < end && each->span.start < host->span.end; each++) {
+        if (each->form->role == ROLE_LOOP)
+            return true;
+    }
+    return false;
+}
+
+/* The loops of a copy count their steps too: they are the likeliest to have no end. Takes `copy`.
+ */
+static char *count_steps(const Hosts *hosts, char *copy)
+{
+    g_auto(Fragment) fragment = {0};
+    fragment_read(&fragment, hosts, copy);
+    if (!fragment_is_whole(&fragment))
+        return copy;
+    g_autoptr(GArray) loops = g_array_new(FALSE, FALSE, sizeof(Host));
+    hosts_list_loops(fragment.hosts, loops);
+    GString *text = g_string_new(copy);
+    g_free(copy);
+    for (guint i = 0; i < loops->len; i++) {
+        const Host loop = g_array_index(loops, Host, i);
+        const char *open = json_text_at(loop.form, "open");
+        const char *close = json_text_at(loop.form, "close");
+        g_string_insert(text, loop.span.end, close ? close : "");
+        g_string_insert(text, loop.span.start, open);
+        for (guint j = i + 1; j < loops->len; j++) {
+            Span *later = &g_array_index(loops, Host, j).span;
+            guint shift =
+                strlen(open) + (close && later->start >= loop.span.end ? strlen(close) : 0);
+            *later = (Span){later->start + shift, later->end + shift};
+        }
+    }
+    return g_string_free(text, FALSE);
+}
+
 static char *copy_in(const Hosts *hosts, const Candidate *host, const Edit *edit,
                      Fragment *fragment)
 {
@@ -297,7 +345,8 @@ static char *copy_in(const Hosts *hosts, const Candidate *host, const Edit *edit
     if (form->atom && host->span.start == edit->start && host->span.end == edit->end &&
         g_regex_match(form->atom, edit->replacement, 0, NULL))
         return g_strdup(edit->replacement);
-    return form->takes_only_atoms ? NULL : copy_if_whole(hosts, host, edit, fragment);
+    char *copy = form->takes_only_atoms ? NULL : copy_if_whole(hosts, host, edit, fragment);
+    return copy && holds_loop(hosts, host) ? count_steps(hosts, copy) : copy;
 }
 
 char *hosts_place(const Hosts *hosts, const Edit *edit, Span least, bool is_wide, Host *host)

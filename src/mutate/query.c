@@ -4,12 +4,13 @@ typedef enum {
     TEST_TEXT,
     TEST_REGEX,
     TEST_KIND,
+    TEST_TWIN, /* has the text of another capture */
 } Test;
 
 typedef struct {
     Test test;
     bool negated;
-    guint capture;
+    guint capture, other;
     GStrv values;
     GRegex *regex;
 } Predicate;
@@ -101,19 +102,21 @@ static bool read_predicate(const Query *query, const TSQueryPredicateStep *steps
     predicate->values = g_new0(char *, count);
     for (guint i = 2; i < count; i++)
         predicate->values[i - 2] = g_strdup(step_text(query, &steps[i]));
-    if (count < 3 || steps[1].type != TSQueryPredicateStepTypeCapture ||
-        g_strv_length(predicate->values) != count - 2)
-        return fail(error, FAULT_USAGE, "#%s takes a capture, then strings", name);
-    predicate->capture = steps[1].value_id;
     predicate->negated = g_str_has_prefix(name, "not-");
     const char *test = name + (predicate->negated ? strlen("not-") : 0);
+    bool is_twin = count == 3 && !predicate->values[0] && same(test, "eq?");
+    if (count < 3 || steps[1].type != TSQueryPredicateStepTypeCapture ||
+        (!is_twin && g_strv_length(predicate->values) != count - 2))
+        return fail(error, FAULT_USAGE, "#%s takes a capture, then strings", name);
+    predicate->capture = steps[1].value_id;
+    predicate->other = steps[2].value_id;
     if (same(test, "match?")) {
         predicate->test = TEST_REGEX;
         predicate->regex =
             g_regex_new(predicate->values[0], G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, error);
         return predicate->regex != NULL;
     }
-    predicate->test = same(test, "kind-of?") ? TEST_KIND : TEST_TEXT;
+    predicate->test = is_twin ? TEST_TWIN : same(test, "kind-of?") ? TEST_KIND : TEST_TEXT;
     return same(test, "kind-of?") || same(test, "eq?") || same(test, "any-of?") ||
            fail(error, FAULT_USAGE, "unknown predicate #%s", name);
 }
@@ -161,7 +164,8 @@ bool query_compile(Query *query, const char *language, GError **error)
     return true;
 }
 
-static bool node_passes(const Predicate *predicate, const Source *source, TSNode node)
+static bool node_passes(const Predicate *predicate, const Source *source, const TSQueryMatch *raw,
+                        TSNode node)
 {
     if (predicate->test == TEST_KIND)
         return g_strv_contains((const char *const *)predicate->values, ts_node_type(node));
@@ -170,6 +174,12 @@ static bool node_passes(const Predicate *predicate, const Source *source, TSNode
     guint length = span.end - span.start;
     if (predicate->test == TEST_REGEX)
         return g_regex_match_full(predicate->regex, text, length, 0, 0, NULL, NULL);
+    for (guint i = 0; predicate->test == TEST_TWIN && i < raw->capture_count; i++) {
+        Span other = syntax_span(source, raw->captures[i].node);
+        if (raw->captures[i].index == predicate->other && other.end - other.start == length &&
+            memcmp(source->text + other.start, text, length) == 0)
+            return true;
+    }
     FOR_EACH_STRING (value, predicate->values) {
         if (strlen(value) == length && memcmp(value, text, length) == 0)
             return true;
@@ -184,7 +194,7 @@ static bool match_passes(const Pattern *pattern, const Source *source, const TSQ
         for (guint j = 0; j < raw->capture_count; j++) {
             const TSQueryCapture *capture = &raw->captures[j];
             if (capture->index == predicate->capture &&
-                node_passes(predicate, source, capture->node) == predicate->negated)
+                node_passes(predicate, source, raw, capture->node) == predicate->negated)
                 return false;
         }
     }

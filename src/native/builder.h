@@ -50,7 +50,7 @@ struct Builder {
     char *(*attach)(const Build *build, const Source *source, const char *text);
     /* Finds errors in the sources as they are, at the least cost. */
     bool (*check)(Build *build, GError **error);
-    /* Appends what names the switches that the latest check has compiled, as `sabot_on(12)`. */
+    /* Appends what names the switches that the build has compiled, as `sabot_on(12)`. */
     bool (*read_compiled)(Build *build, GString *text, GError **error);
     /* Fills `programs` too. What it leaves in the tree is kept. */
     bool (*build)(Build *build, GError **error);

@@ -167,7 +167,8 @@ static bool go_build(Build *build, GError **error)
 
 const Builder go_builder = {
     "go",
-    "^(?<file>\\S.*\\.go):(?<line>\\d+):\\d+: ",
+    /* Go gives no column far into a line. */
+    "^(?<file>\\S.*\\.go):(?<line>\\d+):(?:\\d+:)? ",
     .equip = go_equip,
     .tidy = go_tidy,
     .leave_out = go_leave_out,

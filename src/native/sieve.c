@@ -87,6 +87,7 @@ static bool find_absent(Build *build, GError **error)
 {
     Switches *switches = build->setting->switches;
     g_autoptr(GString) text = g_string_new(NULL);
+    begin_step(build);
     if (!build->builder->read_compiled(build, text, error))
         return false;
     guint count = switches_count(switches);
@@ -96,9 +97,10 @@ static bool find_absent(Build *build, GError **error)
     bool has_any = sieve_read_markers(text->str, is_compiled, count);
     for (guint number = 1; number <= count; number++) {
         guint source = switches_mutant(switches, number)->edits->source->number;
+        Fate fate = switches_fate(switches, number);
         has_compiled[source] |=
-            is_compiled[number] || switches_fate(switches, number) == FATE_REJECTED;
-        has_absent[source] |= switches_fate(switches, number) <= FATE_WIDE && !is_compiled[number];
+            is_compiled[number] || fate == FATE_REJECTED || fate == FATE_INVALID;
+        has_absent[source] |= fate <= FATE_WIDE && !is_compiled[number];
     }
     for (guint number = 1; has_any && number <= count; number++) {
         guint source = switches_mutant(switches, number)->edits->source->number;
@@ -236,7 +238,7 @@ static void take_out_built_in(Build *build)
         switches_set_fate(switches, g_array_index(sites, gsize, i), FATE_APART);
 }
 
-bool sieve_build(Build *build, GError **error)
+static bool build_once(Build *build, bool finds_absent, GError **error)
 {
     Workspace *workspace = build->workspace;
     *build->board = (Board){BOARD_SURVEY, G_MAXINT64};
@@ -245,6 +247,9 @@ bool sieve_build(Build *build, GError **error)
     if (!write_switches(build, false, error) || !build->builder->build(build, error))
         return false;
     take_out_built_in(build);
+    /* Not after the check: the tests may turn on more features. */
+    if (!build->has_failed && finds_absent && !find_absent(build, error))
+        return false;
     if (!build->has_failed &&
         !(workspace_undo_edits(workspace, error) && workspace_keep(workspace, error)))
         return false;
@@ -252,6 +257,11 @@ bool sieve_build(Build *build, GError **error)
         !(write_switches(build, false, error) && build->builder->rehearse(build, error)))
         return false;
     return workspace_restore(workspace, NULL, error);
+}
+
+bool sieve_build(Build *build, GError **error)
+{
+    return build_once(build, false, error);
 }
 
 bool sieve_run(Build *build, GError **error)
@@ -262,10 +272,10 @@ bool sieve_run(Build *build, GError **error)
             return false;
     } while (build->has_failed && blame(build, true));
     /* Without a check that passes, an error may be nobody's fault. */
-    if (!build->has_failed && !(find_absent(build, error) && find_invalid(build, error)))
+    if (!build->has_failed && !find_invalid(build, error))
         return false;
     do {
-        if (!sieve_build(build, error))
+        if (!build_once(build, true, error))
             return false;
     } while (build->has_failed && blame(build, false));
     return true;

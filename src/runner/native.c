@@ -91,6 +91,7 @@ static bool copy_first(Native *native, const Native *first, GError **error)
     if (first->base.handicap)
         return true;
     build->has_failed = first->build.has_failed;
+    build->rehearses = first->build.rehearses;
     build->units = workspace_move_data(workspace, other, first->build.units);
     json_decref(build->programs);
     build->programs = workspace_move_data(workspace, other, first->build.programs);
@@ -134,6 +135,17 @@ static bool native_place(Runner *runner, const Trial *trial, Placement *placemen
     return true;
 }
 
+/* As in the rehearsal, or Make would keep the programs that it has built without switches. */
+static bool touch_sources(const Build *build, GError **error)
+{
+    FOR_EACH (const Source, source, build->setting->sources) {
+        if (!g_ptr_array_find(build->workspace->edited, source, NULL) &&
+            !workspace_edit(build->workspace, source, source->bytes, error))
+            return false;
+    }
+    return true;
+}
+
 static bool native_run(Runner *runner, const Trial *trial, Outcome *outcome, GError **error)
 {
     Native *native = (Native *)runner;
@@ -141,6 +153,8 @@ static bool native_run(Runner *runner, const Trial *trial, Outcome *outcome, GEr
         outcome->result = RESULT_LOST;
         return true;
     }
+    if (native->build.rehearses && !touch_sources(&native->build, error))
+        return false;
     return trial->is_survey
                ? trials_survey(&native->build, &native->readings, trial, outcome, error)
                : trials_run(&native->build, trial, outcome, error);
