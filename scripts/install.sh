@@ -23,28 +23,11 @@ install_programs() {
     done
 }
 
+# The compilers, CMake and npm are the user's: Debian's are too old.
 install_build_tools() {
     install_packages build-essential ca-certificates pkg-config python3-venv libglib2.0-dev \
         libjansson-dev libmimalloc-dev libsqlite3-dev libtomlplusplus-dev libyaml-dev
-    install_programs cmake git npm
-}
-
-install_jvm_tools() {
-    command -v javac >/dev/null || install_packages openjdk-17-jdk-headless
-    command -v mvn >/dev/null || install_packages maven
-    # Debian's Gradle is version 4.
-    install_from_conda_forge gradle gradle
-}
-
-# Debian's Go and Rust are too old for the fixtures.
-install_native_tools() {
-    install_packages libgtest-dev
-    local tool
-    for tool in go:go cargo:rust; do
-        command -v "${tool%:*}" >/dev/null && continue
-        install_from_conda_forge "${tool#*:}" "${tool#*:}"
-        export PATH=$PATH:$PWD/.tools/${tool#*:}/bin
-    done
+    install_programs git
 }
 
 # Makes .tools/NAME from tests/requirements/NAME.txt.
@@ -80,11 +63,4 @@ install_from_conda_forge() {
     echo "Installing $folder"
     .tools/dev/bin/python scripts/conda_install.py "$folder" "$@"
     echo "$*" >"$folder/installed"
-}
-
-# Puts a Node of at least that version on PATH.
-use_node() {
-    (($(node -p 'parseInt(process.versions.node)') >= $1)) && return
-    install_from_conda_forge node 'nodejs 22.*'
-    export PATH=$PWD/.tools/node/bin:$PATH
 }

@@ -47,9 +47,9 @@ def small_project(project, tests, source=OWN, surefire="", compiler="", plugins=
         <dependencies><dependency><groupId>junit</groupId><artifactId>junit</artifactId>
           <version>4.13.2</version><scope>test</scope></dependency></dependencies>
         <build><plugins>
-          <plugin><artifactId>maven-compiler-plugin</artifactId><version>3.14.1</version>
+          <plugin><artifactId>maven-compiler-plugin</artifactId><version>3.16.0</version>
             <configuration>{compiler}</configuration></plugin>
-          <plugin><artifactId>maven-surefire-plugin</artifactId><version>3.5.4</version>
+          <plugin><artifactId>maven-surefire-plugin</artifactId><version>3.7.0</version>
             <configuration>{surefire}</configuration></plugin>
           {plugins}
         </plugins></build></project>"""
@@ -65,7 +65,6 @@ def results(project):
 
 @pytest.mark.parametrize("tool", ["maven", "gradle"])
 def test_state_constants_and_the_builds_settings(project, tool):
-    """Maven has JUnit 5 there, and Gradle JUnit 6."""
     run_fixture(project, "jvm-traps", tool)
     assert {each["status"] for each in project.mutants_in("Shapes.never")} == {"uncovered"}
     assert "steps" in {each["reason"] for each in project.mutants_in("Shapes.total")}
@@ -84,7 +83,7 @@ def test_kotlin(project, tool):
 
 
 @pytest.mark.toolchains
-@pytest.mark.parametrize(("junit", "surefire"), [("5.7.2", "2.22.2"), ("6.1.3", "3.6.1")])
+@pytest.mark.parametrize(("junit", "surefire"), [("5.7.2", "2.22.2"), ("5.14.5", "3.5.4")])
 def test_other_versions(project, junit, surefire):
     command = f"mvn -q -B -Djunit={junit} -Dsurefire={surefire} test"
     run_fixture(project, "jvm-traps", "maven", "--test-command", command)

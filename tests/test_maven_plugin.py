@@ -193,7 +193,7 @@ def test_every_parameter_of_muto(project, plugin):
     till, rate = "src/main/java/Till.java", "data/rate {a,b}[c].txt"
     # An older compiler plugin does not compile the tests again after a change to the sources.
     tools = """<build><plugins>
-        <plugin><artifactId>maven-compiler-plugin</artifactId><version>3.13.0</version></plugin>
+        <plugin><artifactId>maven-compiler-plugin</artifactId><version>3.16.0</version></plugin>
         <plugin><artifactId>maven-surefire-plugin</artifactId>
           <configuration><reportsDirectory>target/results</reportsDirectory></configuration>
         </plugin></plugins></build>"""

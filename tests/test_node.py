@@ -56,8 +56,8 @@ def test_modules_and_state(project, framework, packages):
 
 
 @pytest.mark.toolchains
-def test_vitest_on_node_22(project):
-    assert run_fixture(project, "js-modules", "vitest", "next")["command"] <= 3
+def test_vitest_4(project):
+    assert run_fixture(project, "js-modules", "vitest", "previous")["command"] <= 3
 
 
 @pytest.mark.parametrize("framework", FRAMEWORKS)

@@ -3,7 +3,6 @@
 
 #include <glib.h>
 #include <jansson.h>
-#include <stdbool.h>
 #include <string.h>
 
 /* The codes of SABOT_ERROR, which are also the program's exit statuses. */
@@ -35,7 +34,7 @@ bool fail_errno(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Locks a mutex until the end of the scope. */
-#define HOLD(mutex) G_GNUC_UNUSED g_autoptr(GMutexLocker) held = g_mutex_locker_new(mutex)
+#define HOLD(mutex) [[maybe_unused]] g_autoptr(GMutexLocker) held = g_mutex_locker_new(mutex)
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 #define MEBIBYTE ((gint64)1 << 20)

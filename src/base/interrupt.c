@@ -8,7 +8,7 @@
 static int wake_pipe[2] = {-1, -1};
 static atomic_bool interrupted;
 
-static void on_signal(G_GNUC_UNUSED int number)
+static void on_signal([[maybe_unused]] int number)
 {
     if (!atomic_exchange(&interrupted, true))
         close(wake_pipe[1]);

@@ -44,7 +44,7 @@ static GBytes *with_harmless_edit(const Source *source)
     return mutant_apply(edit, source);
 }
 
-static GBytes *broken(G_GNUC_UNUSED const Source *source)
+static GBytes *broken([[maybe_unused]] const Source *source)
 {
     const char *text = ")( sabot checks that the tests load this file\n";
     return g_bytes_new_static(text, strlen(text));
@@ -392,7 +392,8 @@ static double plain_seconds(const Baseline *baseline)
         if (record->key)
             seconds -= record->seconds - suite_find(baseline->suite, record->key)->seconds;
     }
-    return seconds;
+    /* A runner may have timed the tests in runs of their own, which were set aside too. */
+    return MAX(seconds, suite_seconds_of(baseline->suite, baseline->suite->all));
 }
 
 static bool leaves_time(const Suite *suite, GError **error)

@@ -85,7 +85,7 @@ static bool run_part(Run *run, Project *part, double share, GError **error)
     return finished;
 }
 
-static bool was_tested(const Mutant *mutant, G_GNUC_UNUSED void *data)
+static bool was_tested(const Mutant *mutant, [[maybe_unused]] void *data)
 {
     return mutant->verdict.status != STATUS_PENDING && mutant->verdict.status != STATUS_IGNORED;
 }

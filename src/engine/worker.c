@@ -58,7 +58,7 @@ bool worker_start(Worker *worker, const Worker *first, const Project *project,
     if (builder && builder->equip && !builder->equip(worker->setting.workspace, error))
         return false;
     worker->reference = command_runner.new(&command_runner, &worker->setting);
-    worker->fast = fast ? fast->new (fast, &worker->setting) : NULL;
+    worker->fast = fast ? fast->new(fast, &worker->setting) : NULL;
     if (fast && fast->build && !fast->build(worker->fast, first->fast, error))
         return false;
     return (fast && fast->build && !worker->fast->handicap) ||

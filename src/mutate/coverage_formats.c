@@ -121,9 +121,9 @@ static const char *attribute(const char **names, const char **values, const char
 }
 
 /* Cobertura has <class filename> and <line number hits>; JaCoCo <sourcefile> and <line nr ci>. */
-static void on_element(G_GNUC_UNUSED GMarkupParseContext *context, const char *element,
+static void on_element([[maybe_unused]] GMarkupParseContext *context, const char *element,
                        const char **names, const char **values, gpointer data,
-                       G_GNUC_UNUSED GError **error)
+                       [[maybe_unused]] GError **error)
 {
     Xml *xml = data;
     const char *name = attribute(names, values, "name");

@@ -70,7 +70,7 @@ static bool cargo_check(Build *build, GError **error)
     return build_run(build, script, error);
 }
 
-static bool cargo_read_compiled(Build *build, GString *text, G_GNUC_UNUSED GError **error)
+static bool cargo_read_compiled(Build *build, GString *text, [[maybe_unused]] GError **error)
 {
     build_read_files(build->folder, ".d", text);
     return true;

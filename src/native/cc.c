@@ -107,7 +107,7 @@ static bool cc_prepare(Build *build, GError **error)
     return workspace_restore(workspace, NULL, error);
 }
 
-static char *cc_attach(const Build *build, G_GNUC_UNUSED const Source *source, const char *text)
+static char *cc_attach(const Build *build, [[maybe_unused]] const Source *source, const char *text)
 {
     return g_strdup_printf("#include \"%s/agent.h\"\n#line 1\n%s", build->folder, text);
 }

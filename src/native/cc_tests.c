@@ -82,7 +82,7 @@ static bool ask_ctest(Build *build, const char *command, GError **error)
     return true;
 }
 
-static char *name_call(G_GNUC_UNUSED const Build *build, G_GNUC_UNUSED const char *folder,
+static char *name_call([[maybe_unused]] const Build *build, [[maybe_unused]] const char *folder,
                        char *const *words)
 {
     g_autoptr(GString) name = g_string_new(NULL);

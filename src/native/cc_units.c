@@ -127,7 +127,7 @@ bool cc_units_check(Build *build, GError **error)
     return true;
 }
 
-bool cc_units_read_compiled(Build *build, GString *text, G_GNUC_UNUSED GError **error)
+bool cc_units_read_compiled(Build *build, GString *text, [[maybe_unused]] GError **error)
 {
     const char *compiled = json_text_at(build->units, "compiled");
     g_string_append(text, compiled ? compiled : "");

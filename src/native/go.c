@@ -56,8 +56,8 @@ static void link_entry(const char *path, const char *name, const char *cache)
         link_make(path, link, NULL);
 }
 
-static void remove_entry(const char *path, G_GNUC_UNUSED const char *name,
-                         G_GNUC_UNUSED const char *data)
+static void remove_entry(const char *path, [[maybe_unused]] const char *name,
+                         [[maybe_unused]] const char *data)
 {
     tree_remove(path);
 }
@@ -138,7 +138,8 @@ static bool go_read_compiled(Build *build, GString *text, GError **error)
     return true;
 }
 
-static char *name_package(const Build *build, const char *folder, G_GNUC_UNUSED char *const *words)
+static char *name_package(const Build *build, const char *folder,
+                          [[maybe_unused]] char *const *words)
 {
     const char *below = path_below(build->workspace->root, folder);
     return g_strdup(!below ? folder : *below ? below : ".");

@@ -45,9 +45,9 @@ Listeners *listeners_start(const Config *config, Events *warnings)
 
 void listeners_tell(Listeners *listeners, const Event *event)
 {
-    const char *names[] = {
-        [EVENT_NOTE] = "note",       [EVENT_WARNING] = "warning", [EVENT_PLAN] = "plan",
-        [EVENT_VERDICT] = "verdict", [EVENT_REVOKED] = "revoked", [EVENT_DONE] = NULL};
+    const char *names[] = {[EVENT_NOTE] = "note",       [EVENT_WARNING] = "warning",
+                           [EVENT_PLAN] = "plan",       [EVENT_VERDICT] = "verdict",
+                           [EVENT_REVOKED] = "revoked", [EVENT_DONE] = NULL};
     if (!listeners->programs->len || !names[event->kind])
         return;
     g_autofree char *text = event->text ? g_utf8_make_valid(event->text, -1) : NULL;

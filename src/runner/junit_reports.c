@@ -58,9 +58,9 @@ static const char *attribute(const char **names, const char **values, const char
     return "";
 }
 
-static void on_start(G_GNUC_UNUSED GMarkupParseContext *context, const char *element,
+static void on_start([[maybe_unused]] GMarkupParseContext *context, const char *element,
                      const char **names, const char **values, gpointer data,
-                     G_GNUC_UNUSED GError **error)
+                     [[maybe_unused]] GError **error)
 {
     Reading *reading = data;
     if (same(element, "testcase")) {
@@ -76,8 +76,8 @@ static void on_start(G_GNUC_UNUSED GMarkupParseContext *context, const char *ele
     }
 }
 
-static void on_end(G_GNUC_UNUSED GMarkupParseContext *context, const char *element, gpointer data,
-                   G_GNUC_UNUSED GError **error)
+static void on_end([[maybe_unused]] GMarkupParseContext *context, const char *element,
+                   gpointer data, [[maybe_unused]] GError **error)
 {
     if (same(element, "testcase"))
         ((Reading *)data)->title = NULL;

@@ -124,7 +124,7 @@ static bool native_ready(Runner *runner, GError **error)
 }
 
 static bool native_place(Runner *runner, const Trial *trial, Placement *placement,
-                         G_GNUC_UNUSED GError **error)
+                         [[maybe_unused]] GError **error)
 {
     const Switches *switches = runner->setting->switches;
     Fate fate = switches_fate_of(switches, trial->mutant);
@@ -170,10 +170,15 @@ static bool native_compare(Runner *runner, const Mutant *mutant, bool *is_twin, 
 }
 
 #define NATIVE_RUNNER(name)                                                                        \
-    {                                                                                              \
-        name, native_new, native_ready, native_place, native_run, native_free, native_build,       \
-            .compare = native_compare, .uses_switches = true                                       \
-    }
+    {name,                                                                                         \
+     native_new,                                                                                   \
+     native_ready,                                                                                 \
+     native_place,                                                                                 \
+     native_run,                                                                                   \
+     native_free,                                                                                  \
+     native_build,                                                                                 \
+     .compare = native_compare,                                                                    \
+     .uses_switches = true}
 
 const RunnerType go_runner = NATIVE_RUNNER("go");
 const RunnerType cargo_runner = NATIVE_RUNNER("cargo");

@@ -185,9 +185,7 @@ static bool node_run(Runner *runner, const Trial *trial, Outcome *outcome, GErro
 }
 
 #define NODE_RUNNER(name)                                                                          \
-    {                                                                                              \
-        name, node_new, node_ready, node_place, node_run, node_free, .uses_switches = true         \
-    }
+    {name, node_new, node_ready, node_place, node_run, node_free, .uses_switches = true}
 
 const RunnerType vitest_runner = NODE_RUNNER("vitest");
 const RunnerType jest_runner = NODE_RUNNER("jest");

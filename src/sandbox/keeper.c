@@ -31,7 +31,7 @@ bool kill_descendants(pid_t root)
     return descendants->len > 0;
 }
 
-G_GNUC_NORETURN static void become(char **command, const sigset_t *mask)
+[[noreturn]] static void become(char **command, const sigset_t *mask)
 {
     /* In a group of its own, a mutant that signals its group does not hit the keeper. */
     setpgid(0, 0);
@@ -47,7 +47,7 @@ G_GNUC_NORETURN static void become(char **command, const sigset_t *mask)
     _exit(KEEPER_CANNOT_RUN);
 }
 
-static void wake(G_GNUC_UNUSED int signal)
+static void wake([[maybe_unused]] int signal)
 {
 }
 

@@ -43,7 +43,7 @@ bool system_sample(pid_t pid, ProcessSample *sample)
     return true;
 }
 
-bool system_is_stuck(G_GNUC_UNUSED pid_t pid, G_GNUC_UNUSED double seconds)
+bool system_is_stuck([[maybe_unused]] pid_t pid, [[maybe_unused]] double seconds)
 {
     return false;
 }
@@ -53,12 +53,12 @@ bool system_copy_contents(int from, int to)
     return fcopyfile(from, to, NULL, COPYFILE_DATA) == 0;
 }
 
-int system_containment(G_GNUC_UNUSED char *const *paths)
+int system_containment([[maybe_unused]] char *const *paths)
 {
     return -1;
 }
 
-bool system_contain(G_GNUC_UNUSED int containment)
+bool system_contain([[maybe_unused]] int containment)
 {
     return false;
 }
@@ -67,7 +67,7 @@ struct Watch {
     GHashTable *tags;
 };
 
-Watch *watch_new(G_GNUC_UNUSED WatchKind kind)
+Watch *watch_new([[maybe_unused]] WatchKind kind)
 {
     Watch *watch = g_new(Watch, 1);
     watch->tags = g_hash_table_new(NULL, NULL);
@@ -80,7 +80,7 @@ void watch_free(Watch *watch)
     g_free(watch);
 }
 
-void watch_add(Watch *watch, G_GNUC_UNUSED const char *path, guint tag)
+void watch_add(Watch *watch, [[maybe_unused]] const char *path, guint tag)
 {
     g_hash_table_add(watch->tags, GUINT_TO_POINTER(tag));
 }

@@ -62,7 +62,7 @@ static GString *diff_against(const char *root, const GitRepository *repository, 
     if (!file_write(alternates, own_objects, NULL))
         return NULL;
     /* It refuses a repository without a commit that lies in this one, and takes the rest. */
-    G_GNUC_UNUSED g_autoptr(GString) added =
+    [[maybe_unused]] g_autoptr(GString) added =
         git_ask(root, env,
                 (const char *[]){"-c", "core.splitIndex=false", "add", "--intent-to-add",
                                  "--ignore-errors", "--", ".", NULL});

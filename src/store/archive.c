@@ -81,7 +81,7 @@ bool archive_put(Archive *archive, Shelf shelf, const Mutant *mutant, const json
     return true;
 }
 
-static gboolean is_absent(gpointer id, G_GNUC_UNUSED gpointer line, gpointer ids)
+static gboolean is_absent(gpointer id, [[maybe_unused]] gpointer line, gpointer ids)
 {
     return !g_hash_table_contains(ids, id);
 }

@@ -60,7 +60,7 @@ public final class Json {
 
     public <T> Map<String, T> map(Function<Json, T> convert) {
         Map<String, T> members = new LinkedHashMap<>();
-        Map<?, ?> own = exists() ? (Map<?, ?>) value : Map.of();
+        Map<?, ?> own = exists() ? (Map < ?, ? >) value : Map.of();
         own.forEach((key, member) -> members.put((String) key, convert.apply(new Json(member))));
         return members;
     }

@@ -117,8 +117,8 @@ public final class Ask {
         }
         return obstacle != null ? Map.of("obstacle", obstacle)
                                 : Map.of("modules", modules, "compilations", compilations,
-                                    "can_be_copied", canBeCopied(modules), "home",
-                                    compilations.get(compilations.size() - 1).get("home"));
+                                      "can_be_copied", canBeCopied(modules), "home",
+                                      compilations.get(compilations.size() - 1).get("home"));
     }
 
     public static void main(String[] arguments) throws IOException, InterruptedException {

@@ -24,10 +24,10 @@ public final class Difference {
         return Stream.of(one, other)
                    .map(file
                        -> file.methodsByKey()
-                              .keySet()
-                              .stream()
-                              .filter(key -> !key.startsWith("lambda$"))
-                              .collect(Collectors.toSet()))
+                           .keySet()
+                           .stream()
+                           .filter(key -> !key.startsWith("lambda$"))
+                           .collect(Collectors.toSet()))
                    .distinct()
                    .count()
             == 1;

@@ -64,7 +64,7 @@ final class Compilers {
             unused
             -> compilation.isKotlin
                 ? List.of(new Kotlinc(compilation, false, scratch),
-                    new Kotlinc(compilation, true, scratch))
+                      new Kotlinc(compilation, true, scratch))
                 : List.of(new Javac(compilation, false), new Javac(compilation, true)));
         Map<String, byte[]> built = classesOf(compilation, file);
         return known.stream()

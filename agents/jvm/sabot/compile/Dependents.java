@@ -68,9 +68,9 @@ final class Dependents {
             // A class lists the files whose code it holds, for debuggers.
             inlined.stream().anyMatch(name
                 -> Compilers.classesOf(compilation, file)
-                       .values()
-                       .stream()
-                       .anyMatch(bytes -> mentions(bytes, " " + name + "\n")));
+                    .values()
+                    .stream()
+                    .anyMatch(bytes -> mentions(bytes, " " + name + "\n")));
     }
 
     /** Adds their classes to the mutant's. `edited` has the texts of its own files. */

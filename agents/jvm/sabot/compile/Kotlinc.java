@@ -79,7 +79,7 @@ final class Kotlinc implements Compiler {
             if (texts.containsKey(file)) {
                 words.add(write("sources/" + words.size() + "/" + file.getFileName(),
                     texts.get(file).getBytes("UTF-8"))
-                              .toString());
+                        .toString());
             } else if (takesAllFiles || !compilation.compiles(file)) {
                 words.add(file.toString());
             }

@@ -35,7 +35,9 @@ final class Stage {
     private static final int KILLED = 128 + 9;
 
     /** The host has been ended from outside, as the engine does at a limit. */
-    static final class Killed extends Exception { private static final long serialVersionUID = 1; }
+    static final class Killed extends Exception {
+        private static final long serialVersionUID = 1;
+    }
 
     final String name;
     final Module module;

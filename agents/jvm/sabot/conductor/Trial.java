@@ -162,7 +162,8 @@ final class Trial {
             // What starts a process for all tests counts for each of them.
             report.tests.values().forEach(work -> work.spawns |= report.outside.spawns);
             report.outside.spawns = false;
-            record(null, report.outside);
+            record
+            (null, report.outside);
             report.tests.forEach((test, work) -> record(Plan.keyOf(stage, test), work));
             learned.pristine.put(stage.name, report.pristine == null ? Map.of() : report.pristine);
         }

@@ -27,9 +27,8 @@ public final class JUnit4 implements Framework {
         return !Modifier.isAbstract(type.getModifiers())
             && (type.isAnnotationPresent(RunWith.class) || TestCase.class.isAssignableFrom(type)
                 || Arrays.stream(type.getMethods())
-                       .anyMatch(each
-                           -> each.isAnnotationPresent(Test.class)
-                               || each.getName().equals("suite")));
+                    .anyMatch(each
+                        -> each.isAnnotationPresent(Test.class) || each.getName().equals("suite")));
     }
 
     @Override
@@ -70,7 +69,7 @@ public final class JUnit4 implements Framework {
         private boolean isIn(Description test, List<String> groups) {
             for (Category category : Arrays.asList(
                      test.getAnnotation(Category.class), type.getAnnotation(Category.class))) {
-                for (Class<?> each : category == null ? new Class<?>[ 0 ] : category.value()) {
+                for (Class<?> each : category == null ? new Class<?>[0] : category.value()) {
                     if (isAnyOf(each, groups)) {
                         return true;
                     }
@@ -83,7 +82,7 @@ public final class JUnit4 implements Framework {
             return category != null
                 && (groups.contains(category.getName()) || isAnyOf(category.getSuperclass(), groups)
                     || Arrays.stream(category.getInterfaces())
-                           .anyMatch(each -> isAnyOf(each, groups)));
+                        .anyMatch(each -> isAnyOf(each, groups)));
         }
 
         private boolean wants(Description test) {

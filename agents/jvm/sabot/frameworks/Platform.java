@@ -160,9 +160,9 @@ public final class Platform implements Framework {
         private List<TestIdentifier> testsIn(TestIdentifier node) {
             return tests.containsKey(node) ? List.of(node)
                                            : List.of(plan.getDescendants(node)
-                                                         .stream()
-                                                         .filter(tests::containsKey)
-                                                         .toArray(TestIdentifier[] ::new));
+                                                     .stream()
+                                                     .filter(tests::containsKey)
+                                                     .toArray(TestIdentifier[] ::new));
         }
 
         @Override

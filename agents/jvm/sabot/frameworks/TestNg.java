@@ -29,7 +29,7 @@ public final class TestNg implements Framework {
             for (String name : module.isolatesClasses ? classes : module.testClasses) {
                 types.add(Class.forName(name, false, job.loader()));
             }
-            testNg.setTestClasses(types.toArray(new Class<?>[ 0 ]));
+            testNg.setTestClasses(types.toArray(new Class<?>[0]));
         } else {
             testNg.setTestSuites(module.suites);
         }

@@ -87,7 +87,7 @@ final class Digest {
             shape.isSpoken |= isJdks(type) && SPOKEN.matcher(each.getName()).matches();
         }
         for (Class<?> each = type; each != null && !shape.isInert && !shape.isSpoken;
-             each = each.getSuperclass()) {
+            each = each.getSuperclass()) {
             Host.open(each);
             for (Field field :
                 INERT.matcher(each.getName()).matches() ? new Field[0] : each.getDeclaredFields()) {
