@@ -64,7 +64,7 @@ class Measurement:
     def rate(self) -> float:
         return self.counts.decided / self.seconds
 
-    def comparable(self, other: "Measurement") -> bool:
+    def comparable(self, other: Measurement) -> bool:
         return (self.files, self.tests, self.workers) == (other.files, other.tests, other.workers)
 
 

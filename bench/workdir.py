@@ -60,7 +60,7 @@ class Workdir:
     python: str
 
     @classmethod
-    def open(cls, root: Path, python: str | None) -> "Workdir":
+    def open(cls, root: Path, python: str | None) -> Workdir:
         """Keep to one interpreter, or new times would not compare with the stored ones."""
         root.mkdir(parents=True, exist_ok=True)
         record = root / "interpreter"

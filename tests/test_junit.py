@@ -238,7 +238,9 @@ def test_another_plugin_that_tests_gets_the_reference(project, tool):
 
 @pytest.mark.toolchains
 def test_gradles_reference_leaves_out_a_brittle_test(project):
-    source = OWN[:-2] + "static int line() { return new Error().getStackTrace()[0].getLineNumber(); } }"
+    source = (
+        OWN[:-2] + "static int line() { return new Error().getStackTrace()[0].getLineNumber(); } }"
+    )
     tests = """
         @Test public void knowsTheLine() { assertTrue(Own.line() == 1 && Own.isAdult(18)); }
         @Test public void adult() { assertTrue(Own.isAdult(19)); }"""

@@ -24,7 +24,9 @@ C_HEADERS = ("assert", "stdio", "stdlib", "string", "unistd", "arpa/inet", "sys/
 
 def go_project(project, source, tests, imports=""):
     """`tests` has the bodies of the tests by their names."""
-    functions = "".join(f"func Test{name}(t *testing.T) {{ {body} }}\n" for name, body in tests.items())
+    functions = "".join(
+        f"func Test{name}(t *testing.T) {{ {body} }}\n" for name, body in tests.items()
+    )
     names = "; ".join(f'"{name}"' for name in ["testing", *imports.split()])
     files = {"own.go": "package own\n" + source, "go.mod": "module own\ngo 1.21\n"}
     return project.write(files | {"own_test.go": f"package own\nimport ({names})\n{functions}"})
@@ -39,10 +41,14 @@ def cargo_project(project, source, tests):
 
 def c_project(project, source, tests):
     head = "".join(f"#include <{name}.h>\n" for name in C_HEADERS) + "int is_adult(int), run();\n"
-    cases = "".join(f'if (!strcmp(words[1], "{name}")) {{ {body} }}\n' for name, body in tests.items())
+    cases = "".join(
+        f'if (!strcmp(words[1], "{name}")) {{ {body} }}\n' for name, body in tests.items()
+    )
     listed = "".join(f"add_test(NAME {name} COMMAND own_test {name})\n" for name in tests)
     main = f"{head}int main(int count, char **words) {{\n{cases}return 0; }}\n"
-    return project.write({"CMakeLists.txt": CMAKE + listed, "own.c": source, "tests/own_test.c": main})
+    return project.write(
+        {"CMakeLists.txt": CMAKE + listed, "own.c": source, "tests/own_test.c": main}
+    )
 
 
 def results(project):
@@ -62,14 +68,22 @@ def run_fixture(project, fixture, runner, absent):
 
 
 def test_go(project):
-    assert run_fixture(project.copy("go-traps"), "go-traps", "go", "other_plan9") <= {"", "Most", "Split"}
+    assert run_fixture(project.copy("go-traps"), "go-traps", "go", "other_plan9") <= {
+        "",
+        "Most",
+        "Split",
+    }
     assert {each["status"] for each in project.mutants_in("Never")} == {"uncovered"}
     assert "steps" in {each["reason"] for each in project.mutants_in("Total")}
     assert ["far :: TestShapes"] in [each["killed_by"] for each in project.mutants_in("IsFar")]
 
 
 def test_rust(project):
-    assert run_fixture(project.copy("rust-traps"), "rust-traps", "cargo", "src/lib.rs:6[34]:") == {"", "is_on", "upto"}
+    assert run_fixture(project.copy("rust-traps"), "rust-traps", "cargo", "src/lib.rs:6[34]:") == {
+        "",
+        "is_on",
+        "upto",
+    }
     assert {each["status"] for each in project.mutants_in("never")} == {"uncovered"}
     assert "steps" in {each["reason"] for each in project.mutants_in("total")}
 
@@ -185,7 +199,7 @@ def test_mutants_that_do_harm(project):
         #include <string.h>
         #include <unistd.h>
         void run(int n) {
-            for (int i = 0; n > 1 && i != 40; i++) memset(malloc(1 << 26), 1, 1 << 26), usleep(9000);
+            for (int i = 0; n > 1 && i != 40; i++) memset(malloc(1<<26), 1, 1<<26), usleep(9000);
             for (int i = 0; n > 1 && i != 900; i++) printf("%1000000d", i), usleep(999);
             if (n > 1) *(int *)0 = 1;
             if (n > 1) remove("../data.txt");
@@ -235,7 +249,9 @@ def test_a_generator_that_the_build_runs(project):
         target_sources(own_test PRIVATE made.h)
         target_include_directories(own_test PRIVATE ${CMAKE_BINARY_DIR})"""
     )
-    maker = '#include <stdio.h>\nint is_adult(int);\nint main() { printf("assert(%d);", is_adult(18)); }'
+    maker = """#include <stdio.h>
+        int is_adult(int);
+        int main() { printf("assert(%d);", is_adult(18)); }"""
     project.write({"tests/maker.c": maker}).sabot("run", "--operator=comparison-boundary")
     assert results(project) == [("killed", "command")]
 
@@ -259,7 +275,9 @@ def test_a_function_of_thousands_of_lines(project):
 
 
 def test_a_source_as_people_save_it(project):
-    source = "\r\n".join(["/* Gr\xf6\xdfe */", "int is_adult(int age) {", "\treturn age >=", "18; }"])
+    source = "\r\n".join(
+        ["/* Gr\xf6\xdfe */", "int is_adult(int age) {", "\treturn age >=", "18; }"]
+    )
     c_project(project, source.encode("latin-1"), {"adult": "assert(is_adult(19));"})
     project.sabot("run", BOUNDARY)
     assert results(project) == [("survived", "cc"), ("killed", "cc")]
@@ -293,7 +311,9 @@ def test_whole_rust_functions_are_replaced(project):
 
 def test_gos_package_variables(project):
     entries = "".join(f'"key number {n}": {n},\n' for n in range(1, 30))
-    source = f'import "math/big"\nvar one = big.NewInt(7)\nvar all = map[string]int{{\n{entries}"": 0}}'
+    source = (
+        f'import "math/big"\nvar one = big.NewInt(7)\nvar all = map[string]int{{\n{entries}"": 0}}'
+    )
     go_project(project, source, {"Both": 'if one.Int64() != 7 || all[""] != 0 { t.Fail() }'})
     project.sabot("run", "own.go:3", "own.go:33", "--operator=number,string")
     assert Counter(results(project)) == {
@@ -305,7 +325,8 @@ def test_gos_package_variables(project):
 
 def test_gos_cache_does_not_grow_with_each_mutant(project):
     counts = """entries, _ := filepath.Glob(os.Getenv("GOCACHE") + "/*/*")
-        file, _ := os.OpenFile(os.Getenv("FIXTURE_OUTSIDE")+"/counts", os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
+        path := os.Getenv("FIXTURE_OUTSIDE") + "/counts"
+        file, _ := os.OpenFile(path, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
         if a+b != 5 { fmt.Fprintln(file, len(entries)) }"""
     go_project(project, "const a, b = 2, 3\n", {"Counts": counts}, "fmt os path/filepath")
     project.sabot("run", "--operator=number", "--workers=1", f"--config.writable={project.outside}")
@@ -328,5 +349,7 @@ def test_a_project_that_does_not_compile(project):
     ],
 )
 def test_which_commands_get_the_runner(project, command, runner, build):
-    settings = go_project(project, ADULT["go"], {}).json("show", "config", "--test-command", command)
+    settings = go_project(project, ADULT["go"], {}).json(
+        "show", "config", "--test-command", command
+    )
     assert (settings["runner"], settings["build_command"]) == (runner, build)

@@ -40,7 +40,7 @@ class SourceFile {
 /** How many of the ascending numbers are not above `bound`. @param {number[]} numbers @param {number} bound */
 function countUpTo(numbers, bound) {
   let low = 0;
-  for (let high = numbers.length; low < high; ) {
+  for (let high = numbers.length; low < high;) {
     const middle = (low + high) >> 1;
     if (numbers[middle] <= bound) low = middle + 1;
     else high = middle;

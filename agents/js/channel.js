@@ -18,7 +18,7 @@ class Channel {
   /** @param {object[]} messages */
   send(...messages) {
     const line = Buffer.from(messages.map((message) => `${stringify(message)}\n`).join(""));
-    for (let done = 0; done < line.length; ) done += writeSync(this.#descriptor, line, done);
+    for (let done = 0; done < line.length;) done += writeSync(this.#descriptor, line, done);
   }
 
   /** Ends the process if the other side has gone. @returns {any} */
@@ -35,4 +35,4 @@ class Channel {
   }
 }
 
-module.exports = { Channel };
+exports.Channel = Channel;

@@ -122,4 +122,4 @@ class Checker {
   }
 }
 
-module.exports = { Checker };
+exports.Checker = Checker;

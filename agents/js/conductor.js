@@ -160,5 +160,5 @@ class Conductor {
   }
 }
 
-module.exports = { Conductor };
+exports.Conductor = Conductor;
 if (require.main === module) new Conductor().serve();

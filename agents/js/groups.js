@@ -40,4 +40,5 @@ function wholeOf(group) {
   return group.units.map((id) => ({ id, without: [], budgets: {} }));
 }
 
-module.exports = { Groups, wholeOf };
+exports.Groups = Groups;
+exports.wholeOf = wholeOf;

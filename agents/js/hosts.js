@@ -132,4 +132,4 @@ class Hosts {
   }
 }
 
-module.exports = { Hosts };
+exports.Hosts = Hosts;

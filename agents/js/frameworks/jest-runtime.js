@@ -12,7 +12,7 @@ const sourcesReadStacks = setup.files.some((file) => readsStacks(join(setup.orig
 
 /** @param {any} Runtime @param {{ handle(event: unknown, state: unknown, global: unknown): void }} circus */
 function prepareRuntime(Runtime, circus) {
-  module.exports.default = function (/** @type {any[]} */ ...values) {
+  exports.default = function (/** @type {any[]} */ ...values) {
     const [config, environment, , transformer, files, , testPath] = values;
     const { handleTestEvent } = environment;
     // Mapping stack traces takes a third of the time. A test that needs it all the same fails in
@@ -34,4 +34,5 @@ function prepareRuntime(Runtime, circus) {
   };
 }
 
-module.exports = { __esModule: true, default: /** @type {unknown} */ (undefined), prepareRuntime };
+exports.__esModule = true;
+exports.prepareRuntime = prepareRuntime;

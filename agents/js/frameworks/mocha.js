@@ -17,13 +17,13 @@ const LOADER_FLAGS = ["import", "loader", "no-warnings", "enable-source-maps"];
 const DECLARERS = ["describe", "context"];
 const HOOKS = ["beforeAll", "beforeEach", "afterEach", "afterAll"];
 
-/** @param {ReturnType<within>} inMocha @param {string} name */
+/** @param {ReturnType<typeof within>} inMocha @param {string} name */
 function internal(inMocha, name) {
   const path = join(dirname(inMocha.path), "lib", name);
   return inMocha(existsSync(`${path}.cjs`) ? `${path}.cjs` : `${path}.js`);
 }
 
-/** @param {ReturnType<within>} inMocha @param {string[]} words */
+/** @param {ReturnType<typeof within>} inMocha @param {string[]} words */
 function readOptions(inMocha, words) {
   const options = internal(inMocha, "cli/options").loadOptions(words);
   const { isNodeFlag } = internal(inMocha, "cli/node-flags");
@@ -41,7 +41,7 @@ function readOptions(inMocha, words) {
   return { ...Object.fromEntries(camelCased), reporter: class {}, parallel: false };
 }
 
-/** @param {ReturnType<within>} inMocha @param {any} options @returns {string[]} */
+/** @param {ReturnType<typeof within>} inMocha @param {any} options @returns {string[]} */
 function findFiles(inMocha, options) {
   const { extension, ignore = [], file = [], recursive, sort } = options;
   const spec = [...options._, ...(options.spec ?? [])].map(String);
@@ -66,7 +66,7 @@ class MochaHost {
   /** @type {any} */
   #runner;
 
-  /** @param {ReturnType<loadMocha>} loaded @param {any} options @param {Modules} modules @param {string[]} required @param {string[]} files */
+  /** @param {ReturnType<typeof loadMocha>} loaded @param {any} options @param {Modules} modules @param {string[]} required @param {string[]} files */
   constructor({ Mocha, beginJob }, options, modules, required, files) {
     this.Mocha = Mocha;
     this.beginJob = beginJob;

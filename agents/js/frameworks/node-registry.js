@@ -101,4 +101,4 @@ class Registry {
   }
 }
 
-module.exports = { Registry };
+exports.Registry = Registry;

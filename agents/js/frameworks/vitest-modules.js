@@ -87,4 +87,5 @@ class ViteModules {
   }
 }
 
-module.exports = { ViteModules, keepSnapshotsHere };
+exports.ViteModules = ViteModules;
+exports.keepSnapshotsHere = keepSnapshotsHere;

@@ -156,4 +156,4 @@ class CommonJs {
   }
 }
 
-module.exports = { CommonJs };
+exports.CommonJs = CommonJs;

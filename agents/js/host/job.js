@@ -89,4 +89,4 @@ class Job {
   }
 }
 
-module.exports = { Job };
+exports.Job = Job;

@@ -130,4 +130,4 @@ class LooseEnds {
   }
 }
 
-module.exports = { LooseEnds };
+exports.LooseEnds = LooseEnds;

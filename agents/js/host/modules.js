@@ -204,4 +204,4 @@ class Modules {
   }
 }
 
-module.exports = { Modules };
+exports.Modules = Modules;

@@ -22,7 +22,7 @@ function isConstant(member) {
 
 /**
  * False if something cannot be undone.
- * @param {object} target @param {ReturnType<describe>} before
+ * @param {object} target @param {ReturnType<typeof describe>} before
  * @param {() => void} [onConstant] if given, a new constant that cannot be deleted may stay
  */
 function mend(target, before, onConstant) {
@@ -112,4 +112,6 @@ class Realm {
   }
 }
 
-module.exports = { Likeness, Realm, builtInsOf };
+exports.Likeness = Likeness;
+exports.Realm = Realm;
+exports.builtInsOf = builtInsOf;

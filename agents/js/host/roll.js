@@ -52,4 +52,5 @@ function sparing(describe, declaresEmpty) {
   });
 }
 
-module.exports = { Roll, sparing };
+exports.Roll = Roll;
+exports.sparing = sparing;

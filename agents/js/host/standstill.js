@@ -106,4 +106,4 @@ class Standstill {
   }
 }
 
-module.exports = { Standstill };
+exports.Standstill = Standstill;
