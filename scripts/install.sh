@@ -30,12 +30,12 @@ install_build_tools() {
     install_programs git
 }
 
-# Makes .tools/NAME from tests/requirements/NAME.txt.
+# Makes .tools/NAME from tests/requirements/NAME.txt, perhaps with another Python.
 install_environment() {
     local folder=.tools/$1 requirements=tests/requirements/$1.txt
     cmp -s "$requirements" "$folder/requirements.txt" && return
     echo "Installing $folder"
-    "${PYTHON:-python3}" -m venv --clear "$folder"
+    "${2:-python3}" -m venv --clear "$folder"
     if grep -qv '^#' "$requirements"; then
         "$folder/bin/python" -m pip install --quiet --disable-pip-version-check -r "$requirements"
     fi

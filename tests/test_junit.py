@@ -63,7 +63,7 @@ def results(project):
     return [(each["status"], each["runner"]) for each in project.manifest["mutants"]]
 
 
-@pytest.mark.parametrize("tool", ["maven", "gradle"])
+@pytest.mark.parametrize("tool", ["maven", slow("gradle")])
 def test_state_constants_and_the_builds_settings(project, tool):
     run_fixture(project, "jvm-traps", tool)
     assert {each["status"] for each in project.mutants_in("Shapes.never")} == {"uncovered"}
@@ -261,6 +261,7 @@ def test_a_suite_that_cannot_run_twice_in_one_jvm(project):
     assert results(project) == [("survived", "junit"), ("killed", "junit")]
 
 
+@pytest.mark.toolchains
 def test_the_reference_leaves_out_brittle_tests_and_allows_warnings(project):
     source = """class Own {
         static int line() { return new Error().getStackTrace()[0].getLineNumber(); }
@@ -289,6 +290,7 @@ def test_tests_in_mavens_own_jvm_go_to_the_reference(project):
     assert project.manifest["mutants"][0]["killed_by"] == ["OwnTest::adult"]
 
 
+@pytest.mark.toolchains
 def test_a_method_chosen_on_the_command_line_and_a_snapshot_that_changes(project):
     tests = """
         @Test public void older() { assertTrue(Own.isAdult(19)); }

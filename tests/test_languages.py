@@ -87,7 +87,7 @@ def test_several_languages_are_one_run(project):
     assert "Tests: make test, in native" in result.stderr
     assert "no tests were found, such as static.rb" in result.stderr
     runners = {each["language"]: each["runner"] for each in project.manifest["mutants"]}
-    assert runners == {"python": "pytest", "c": "command", "javascript": "node"}
+    assert runners == {"python": "pytest", "c": "cc", "javascript": "node"}
     assert project.manifest["summary"]["survived"] == 3
     assert project.json("verify")["checked"] == 3
 
@@ -113,7 +113,7 @@ def test_a_makefile_that_tests_by_default(project):
     project.write({
         "CMakeLists.txt": "add_library(age age.c)",
         "Makefile": b"test: age.c\n\tcc -std=c89 -pedantic-errors age.c && ./a.out\n",
-        "age.c": "int main(void) { return 19 <= 18; }\n",
+        "age.c": "int age = 19;\nint main(void) { return age <= 18; }\n",
     }).sabot("run", "--operator", "comparison-boundary,comparison-negation")  # fmt: skip
     assert [each["status"] for each in project.manifest["mutants"]] == ["survived", "killed"]
 

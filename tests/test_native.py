@@ -40,7 +40,9 @@ def cargo_project(project, source, tests):
 
 
 def c_project(project, source, tests):
-    head = "".join(f"#include <{name}.h>\n" for name in C_HEADERS) + "int is_adult(int), run();\n"
+    head = (
+        "".join(f"#include <{name}.h>\n" for name in C_HEADERS) + "int is_adult(int), run(int);\n"
+    )
     cases = "".join(
         f'if (!strcmp(words[1], "{name}")) {{ {body} }}\n' for name, body in tests.items()
     )
@@ -184,8 +186,8 @@ def test_a_test_that_knows_a_line_kills_nothing(project, runner):
         tests = {"knows": "assert!(line() == 1 && is_adult(18))", "old": "assert!(is_adult(19))"}
         cargo_project(project, source, tests)
     else:
-        tests = {"line": "assert(run() == 1 && is_adult(18));", "old": "assert(is_adult(19));"}
-        c_project(project, "int run(void) { return __LINE__; }\n" + ADULT["cc"], tests)
+        tests = {"line": "assert(run(0) == 1 && is_adult(18));", "old": "assert(is_adult(19));"}
+        c_project(project, "int run(int n) { return __LINE__; }\n" + ADULT["cc"], tests)
     project.sabot("run", BOUNDARY)
     assert results(project) == [("survived", runner), ("killed", runner)]
     assert list(project.left_out().values()) == ["fails on a harmless edit"]

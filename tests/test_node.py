@@ -10,6 +10,8 @@ from conftest import expected, slow
 from oracle import FIXTURES, link_packages
 
 FRAMEWORKS = ["vitest", "jest", "mocha", "node"]
+# For what the frameworks' agents share.
+QUICK_FIRST = ["mocha", "node", slow("vitest"), slow("jest")]
 EVERY_VERSION = [
     *((each, "newest") for each in FRAMEWORKS),
     *((each, "oldest") for each in FRAMEWORKS[:3]),
@@ -198,7 +200,7 @@ def test_a_global_set_up_is_undone(project):
     assert mark.read_text().count("+") == mark.read_text().count("-")
 
 
-@pytest.mark.parametrize("framework", FRAMEWORKS)
+@pytest.mark.parametrize("framework", QUICK_FIRST)
 def test_a_function_that_minds_its_switches(project, framework):
     source = AGE + "exports.isChild = function (age) { return age < 13; };\n"
     tests = """it("runs elsewhere", () => {
@@ -212,7 +214,7 @@ def test_a_function_that_minds_its_switches(project, framework):
     ]
 
 
-@pytest.mark.parametrize("framework", FRAMEWORKS)
+@pytest.mark.parametrize("framework", QUICK_FIRST)
 def test_the_reference_leaves_out_the_same_tests(project, framework):
     source = "exports.Person = class extends Boolean { constructor(age) { super(age >= 18); } };"
     tests = f"""
@@ -331,9 +333,11 @@ def test_a_function_of_thousands_of_lines(project, framework):
 
 
 @pytest.mark.parametrize(
-    "check", ["tsc && mocha -r ts-node/register/transpile-only", "mocha -r ts-node/register"]
+    "check", [slow("tsc && mocha -r ts-node/register/transpile-only"), "mocha -r ts-node/register"]
 )
 def test_type_errors_are_invalid(project, check):
+    if "transpile-only" in check:
+        project.env["TS_NODE_COMPILER_OPTIONS"] = '{"target": "es2022", "rootDir": "."}'
     project.write({
         "package.json": json.dumps({"scripts": {"test": f"{check} test/*.ts"}}),
         "tsconfig.json": '{"compilerOptions": {"strict": true, "noEmit": true, "types": []}}',
@@ -366,7 +370,9 @@ def test_the_type_check_of_vitest(project):
 
 @pytest.mark.parametrize("kind", ["module", "commonjs"])
 @pytest.mark.parametrize("script", ["tsx --test", "mocha --import=tsx"])
-def test_typescript_through_a_loader(project, script, kind):
+def test_typescript_through_a_loader(project, script, kind, tmp_path_factory):
+    # tsx makes a socket there, whose path has to be short.
+    project.env["TMPDIR"] = str(tmp_path_factory.mktemp("t"))
     project.write({
         "package.json": json.dumps({"type": kind, "scripts": {"test": f"{script} test/*.ts"}}),
         "own.ts": "export const isAdult = (age: number): boolean => age >= 18;",
@@ -433,7 +439,7 @@ def test_no_score_if_the_tests_load_the_real_tree(project, framework):
     assert "absolute path" in small_project(project, framework, tests).sabot("run", status=4).stderr
 
 
-@pytest.mark.parametrize("framework", FRAMEWORKS)
+@pytest.mark.parametrize("framework", QUICK_FIRST)
 def test_a_failing_baseline(project, framework):
     small_project(project, framework, 'it("is wrong", () => assert(own.isAdult(1)));')
     assert "is wrong" in project.sabot("run", status=3).stderr

@@ -73,8 +73,8 @@ def test_from_a_survivor_to_its_source_and_back(project, page):
     expect(card).to_contain_text("No test runs this code")
 
     page.keyboard.press("3")
-    page.get_by_role("link", name="::test_discount").click()
-    expect(card).to_contain_text("Noticed by tests/test_prices.py::test_discount")
+    page.get_by_role("link", name="::test_impossible_discount").click()
+    expect(card).to_contain_text("Noticed by tests/test_prices.py::test_impossible_discount")
 
 
 def test_themes(hostile, page):

@@ -126,7 +126,7 @@ def state_of(project):
 
 @pytest.mark.parametrize(
     ("framework", "seed", "edits"),
-    [("pytest", 1, 10), slow("pytest", 2, 10), ("mocha", 3, 8), ("jest", 4, 4)],
+    [("pytest", 1, 10), slow("pytest", 2, 10), ("mocha", 3, 8), slow("jest", 4, 4)],
 )
 def test_reused_verdicts_equal_fresh_ones(project, framework, seed, edits):
     chance, model = random.Random(seed), Model()
@@ -355,7 +355,7 @@ def test_a_database_of_format_1(project):
     assert state_of(project)
 
 
-@pytest.mark.parametrize("runner", ["pytest", "command"])
+@pytest.mark.parametrize("runner", ["pytest", slow("command")])
 def test_a_killed_run_resumes(project, runner):
     Model().write(project).write(
         {"conftest.py": "import time\ndef pytest_runtest_call(): time.sleep(0.03)"}

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from conftest import TOOLS, expected
+from conftest import TOOLS, expected, slow
 
 
 def statuses(mutants):
@@ -29,7 +29,7 @@ def test_oldest_pytest(project, fixture):
     assert project.verdicts() == expected(fixture)
 
 
-@pytest.mark.parametrize("fixture", ["shapes", "options"])
+@pytest.mark.parametrize("fixture", [slow("shapes"), "options"])
 def test_reference_runner(project, fixture):
     project.copy(fixture).activate("plugins" if fixture == "options" else "newest")
     project.sabot("run", "--runner", "command")
@@ -93,7 +93,7 @@ def test_plugins_and_their_options(project):
     assert project.files() == before
 
 
-@pytest.mark.parametrize("runner", ["pytest", "command"])
+@pytest.mark.parametrize("runner", ["pytest", slow("command")])
 def test_shared_resources_and_flaky_tests(project, runner):
     project.copy("sharing")
     result = project.sabot(
@@ -119,7 +119,7 @@ def test_a_test_that_any_agent_would_fail(project):
     assert {each["runner"] for each in project.mutants_in("plain")} == {"pytest"}
 
 
-@pytest.mark.parametrize("runner", ["pytest", "command"])
+@pytest.mark.parametrize("runner", ["pytest", slow("command")])
 @pytest.mark.parametrize("how", [["--editable"], []], ids=["editable", "copy"])
 def test_an_installed_project(project, how, runner):
     project.copy("unseen").activate(None)

@@ -14,6 +14,8 @@ const { loadMocha } = require("./mocha-shortcuts");
 
 const TS_NODE = /\/ts-node\/register\/(index|files)\.js$/;
 const LOADER_FLAGS = ["import", "loader", "no-warnings", "enable-source-maps"];
+// TypeScript 6 minds some defaults of ts-node, but only where that checks no types.
+const OPTION_ERRORS = [5011, 5101, 5107];
 const DECLARERS = ["describe", "context"];
 const HOOKS = ["beforeAll", "beforeEach", "afterEach", "afterAll"];
 
@@ -189,6 +191,7 @@ function takeOverTypeCheck(fromProject) {
   const { create, DEFAULTS } = fromProject("ts-node");
   const { transpileOnly, typeCheck, swc } = create().options;
   DEFAULTS.transpileOnly = true;
+  DEFAULTS.ignoreDiagnostics = [...(DEFAULTS.ignoreDiagnostics ?? []), ...OPTION_ERRORS];
   return Boolean(typeCheck || !(transpileOnly || swc));
 }
 

@@ -118,7 +118,9 @@ class Modules {
     Module.register(`${hooks}?inner`, { data });
     for (const name of loaders) Module.register(name, project);
     for (const name of imports) await import(this.resolve(name, project));
-    Module.register(`${hooks}?outer`);
+    // Hooks on this thread, which tsx has from Node 24 on, lie outside all others.
+    if (parseInt(process.versions.node) >= 24) Module.registerHooks(await import(`${hooks}?outer`));
+    else Module.register(`${hooks}?outer`);
   }
 
   /** @param {string} path */

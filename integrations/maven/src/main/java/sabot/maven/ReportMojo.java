@@ -20,6 +20,7 @@ import org.apache.maven.reporting.MavenReportException;
 
 /** Writes the last run's page as muto.html, and prints the kills of each test. */
 @Mojo(name = "muto-report", defaultPhase = LifecyclePhase.SITE, threadSafe = true)
+@SuppressWarnings("deprecation") // site plugins before 3.20 call only a MavenMultiPageReport
 public final class ReportMojo extends SabotMojo implements MavenMultiPageReport {
     @Parameter(defaultValue = "${project.reporting.outputDirectory}", readonly = true)
     private File siteDirectory;
