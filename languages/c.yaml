@@ -23,7 +23,7 @@ toolchains:
   - file: Makefile
     has: {Makefile: '(?m)^test\s*:'}
     # The default target may run tests too, and their failure does not make a mutant invalid.
-    build: &make '{ log=$(make 2>&1) || ! echo "$log" | grep "error: "; }'
+    build: &make '{ log=$(make 2>&1) || ! echo "$log" | grep -E "error: |undefined reference"; }'
     test: make test
   - {file: Makefile, has: {Makefile: '(?m)^check\s*:'}, build: *make, test: make check}
   - {file: CMakeLists.txt, build: *configure, test: *ctest}

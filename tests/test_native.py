@@ -268,6 +268,14 @@ def test_a_function_that_minds_its_switches(project):
     assert "The tests fail if the code at own.c:3" in log
 
 
+def test_a_mutant_that_does_not_link(project):
+    source = "#define MAX(a, b) (a > b ? a : b)\nint main(void) { return MAX(1, 2) - 2; }"
+    project.write({"own.c": source, "Makefile": b"test:\n\tcc -std=c89 own.c && ./a.out\n"})
+    log = project.sabot("run", "own.c:2", "--operator=arithmetic-operator").stderr
+    assert results(project) == [("invalid", "command"), ("killed", "cc")]
+    assert "instrumented" not in log
+
+
 def test_a_function_of_thousands_of_lines(project):
     body = "".join(f"if (age == {n}) return 0;\n" for n in range(200, 3200))
     source = f"int is_adult(int age) {{\n{body}return age >= 18; }}"

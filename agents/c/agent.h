@@ -36,7 +36,8 @@ SABOT_UNWATCHED static void sabot_attach(void)
     sabot_close(file);
 }
 
-SABOT_UNWATCHED static int sabot_on(int site)
+/* Test builds are not optimised, and this runs for each mutant of each statement. */
+SABOT_UNWATCHED __attribute__((optimize("O2"))) static int sabot_on(int site)
 {
     if (!sabot_shared)
         sabot_attach();

@@ -36,9 +36,16 @@ Span switches_unit_of(const Switches *switches, guint number);
  * for a compiler to check: each copy has a line to itself there. */
 char *switches_write(const Switches *switches, const Source *source, bool is_spread);
 
-/* Gives the next fate to those that may have caused errors on these lines of the written text.
- * False if there are none. */
-bool switches_blame(Switches *switches, const Source *source, const GArray *lines, bool is_spread);
+/* A compiler's error. */
+typedef struct {
+    guint line;
+    bool is_own; /* in a mutant's copy, it is one that the plain edit has too */
+} Complaint;
+
+/* Gives the next fate to those that may have caused these Complaints about the written text. False
+ * if there are none. */
+bool switches_blame(Switches *switches, const Source *source, const GArray *complaints,
+                    bool is_spread);
 
 /* From now on only those from `first` to before `end` are written. */
 void switches_narrow(Switches *switches, guint first, guint end);

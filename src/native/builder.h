@@ -32,6 +32,8 @@ struct Builder {
     const char *name;
     /* Matches a line of a compiler's with an error, and captures `file` and `line`. */
     const char *error_line;
+    /* Optional: the end of such a line, for errors that no switch can cause. */
+    const char *own_error;
 
     /* Optional: before the first build of a workspace, of either kind. */
     bool (*equip)(Workspace *workspace, GError **error);

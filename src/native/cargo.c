@@ -131,6 +131,8 @@ static bool try_doc_tests(Build *build, GError **error)
     json_t *program;
     json_array_foreach (build->programs, i, program) {
         json_t *path = json_array_get(json_object_get(program, "words"), 0);
+        /* A backtrace takes thirty times as long as the failure that it is of. */
+        json_object_set_new(json_object_get(program, "env"), "RUST_BACKTRACE", json_string("0"));
         if (!is_doc_test(json_string_value(path)))
             continue;
         /* Merged doc tests start themselves by this path, and take no arguments. */

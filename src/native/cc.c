@@ -147,6 +147,7 @@ const Builder cc_builder = {
     "cc",
     "^(?<file>[^\\s:][^:\\n]*):(?<line>\\d+):(?:\\d+:)? +(?:(?:fatal )?error:|required from here|"
     "note: in (?:expansion of macro|instantiation of))",
+    "invalid operands to binary [-+*/%] ",
     .equip = cc_equip,
     .leave_out = cc_leave_out,
     .set_env = cc_set_env,

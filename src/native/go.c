@@ -170,6 +170,8 @@ const Builder go_builder = {
     "go",
     /* Go gives no column far into a line. */
     "^(?<file>\\S.*\\.go):(?<line>\\d+):(?:\\d+:)? ",
+    "(?:in array or slice literal \\(overflows|duplicate (?:key|case)|operator [-+*/%] not defined|"
+    "out of bounds|division by zero)",
     .equip = go_equip,
     .tidy = go_tidy,
     .leave_out = go_leave_out,

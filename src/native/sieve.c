@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "sandbox/builds.h"
 
+#define UNLINKED_NAME "undefined (?:reference to .|symbol: )(?:\\w+::)*(\\w+)"
 #define MARKER "sabot_(?:\\d+_)?on\\((\\d+)\\)"
 
 static void begin_step(Build *build)
@@ -49,7 +50,16 @@ static const Source *source_named(const Build *build, const char *path)
     return found;
 }
 
-/* By source: an array of the lines that the log has errors on. */
+static bool is_own_error(const Build *build, const GMatchInfo *match)
+{
+    int end;
+    g_match_info_fetch_pos(match, 0, NULL, &end);
+    g_autofree char *rest = g_strndup(build->log->str + end, strcspn(build->log->str + end, "\n"));
+    return build->builder->own_error &&
+           g_regex_match_simple(build->builder->own_error, rest, G_REGEX_RAW, 0);
+}
+
+/* By source: an array of the log's Complaints. */
 static GHashTable *read_errors(const Build *build)
 {
     GHashTable *errors = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
@@ -61,13 +71,35 @@ static GHashTable *read_errors(const Build *build)
         g_autofree char *path = g_match_info_fetch_named(match, "file");
         g_autofree char *digits = g_match_info_fetch_named(match, "line");
         const Source *source = source_named(build, path);
-        guint line = g_ascii_strtoull(digits, NULL, 10);
+        Complaint complaint = {g_ascii_strtoull(digits, NULL, 10), is_own_error(build, match)};
         if (source && !g_hash_table_contains(errors, source))
-            g_hash_table_insert(errors, (gpointer)source, g_array_new(FALSE, FALSE, sizeof(guint)));
+            g_hash_table_insert(errors, (gpointer)source,
+                                g_array_new(FALSE, FALSE, sizeof(Complaint)));
         if (source)
-            g_array_append_val(g_hash_table_lookup(errors, source), line);
+            g_array_append_val(g_hash_table_lookup(errors, source), complaint);
     }
     return errors;
+}
+
+/* A linker names no line, but the function that a mutant has brought in. */
+static bool blame_unlinked(Build *build)
+{
+    Switches *switches = build->setting->switches;
+    g_autoptr(GRegex) regex = g_regex_new(UNLINKED_NAME, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    bool has_found = false;
+    for (g_regex_match(regex, build->log->str, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *name = g_match_info_fetch(match, 1);
+        for (guint number = 1; number <= switches_count(switches); number++) {
+            if (switches_fate(switches, number) > FATE_WIDE ||
+                !strstr(switches_mutant(switches, number)->edits->replacement, name))
+                continue;
+            switches_set_fate(switches, number, FATE_APART);
+            has_found = true;
+        }
+    }
+    return has_found;
 }
 
 /* False if no switch is to blame. */
@@ -76,10 +108,10 @@ static bool blame(Build *build, bool is_spread)
     g_autoptr(GHashTable) errors = read_errors(build);
     bool has_found = false;
     FOR_EACH (const Source, source, build->setting->sources) {
-        const GArray *lines = g_hash_table_lookup(errors, source);
-        has_found |= lines && switches_blame(build->setting->switches, source, lines, is_spread);
+        const GArray *own = g_hash_table_lookup(errors, source);
+        has_found |= own && switches_blame(build->setting->switches, source, own, is_spread);
     }
-    return has_found;
+    return has_found || blame_unlinked(build);
 }
 
 /* A file none of whose switches is compiled in takes its other mutants with it. */
@@ -196,9 +228,9 @@ static bool check_batch(Build *build, GArray *batch, GError **error)
     g_autoptr(GHashTable) errors = read_errors(build);
     for (guint i = 0; build->has_failed && i < batch->len; i++) {
         const Suspect *each = &g_array_index(batch, Suspect, i);
-        const GArray *lines = g_hash_table_lookup(errors, each->edit->source);
-        for (guint j = 0; lines && j < lines->len; j++) {
-            guint line = g_array_index(lines, guint, j);
+        const GArray *own = g_hash_table_lookup(errors, each->edit->source);
+        for (guint j = 0; own && j < own->len; j++) {
+            guint line = g_array_index(own, Complaint, j).line;
             if (each->lines.start <= line && line <= each->lines.end)
                 switches_set_fate(build->setting->switches, each->number, FATE_INVALID);
         }
