@@ -4,9 +4,9 @@ import contextlib
 import ctypes
 import os
 import resource
-import select
 import signal
 import subprocess
+import threading
 import time
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -49,7 +49,7 @@ class Launcher:
                 preexec_fn=self._limit_memory,
             )
         try:
-            peak = _watch(process.pid, started + time_limit)
+            peak = _watch(process, started + time_limit)
             return Usage(process.poll(), time.monotonic() - started, peak)
         finally:
             process.kill()
@@ -70,17 +70,15 @@ def _adopt_orphans() -> None:
         raise OSError(ctypes.get_errno(), "cannot become a subreaper")
 
 
-def _watch(pid: int, deadline: float) -> int:
+def _watch(process: subprocess.Popen[bytes], deadline: float) -> int:
     """Wait for the process or the deadline, and return the highest memory seen meanwhile."""
     peak = 0
-    handle = os.pidfd_open(pid)
-    try:
-        while (
-            time.monotonic() < deadline and not select.select([handle], [], [], SAMPLE_SECONDS)[0]
-        ):
-            peak = max(peak, sum(map(_memory, _descendants())))
-    finally:
-        os.close(handle)
+    # A wait with a timeout may poll, and so see the end late.
+    waiter = threading.Thread(target=process.wait)
+    waiter.start()
+    while waiter.is_alive() and time.monotonic() < deadline:
+        peak = max(peak, sum(map(_memory, _descendants())))
+        waiter.join(SAMPLE_SECONDS)
     return peak
 
 

@@ -224,12 +224,14 @@ def test_equivalent_survivors(project):
         int run(int a) { int one = 1; return a * one; }
         int is_adult(int age) { return age * (most + 1) >= 18; }"""
     c_project(project, source, {"both": "assert(run(2) == 2 && is_adult(19));"})
-    project.sabot("run", "own.c:3-4", "--operator=comparison-boundary,arithmetic-operator")
+    command = ("run", "own.c:3-4", "--operator=comparison-boundary,arithmetic-operator")
+    project.sabot(*command)
     found = [each["reason"] or each["status"] for each in project.manifest["mutants"]]
     assert found == ["equivalent", "survived", "killed", "survived"]
     assert project.manifest["mutants"][0]["runner"] == "cc"
     checks = project.json("verify")
     assert (checks["checked"], checks["disagreements"]) == (4, 0)
+    assert "Nothing has changed" in project.sabot(*command).stderr
 
 
 def test_a_program_that_needs_what_another_leaves(project):

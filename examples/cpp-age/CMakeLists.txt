@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 4.4)
 project(age CXX)
 enable_testing()
 add_executable(age_test age.cpp age_test.cpp)

@@ -4,7 +4,9 @@
 #define TOML_ENABLE_FORMATTERS 0
 #include <toml++/toml.h>
 
-static json_t *convert(const toml::node &node)
+namespace
+{
+json_t *convert(const toml::node &node)
 {
     if (const auto *text = node.as_string())
         return json_string(text->get().c_str());
@@ -22,7 +24,7 @@ static json_t *convert(const toml::node &node)
     return array;
 }
 
-static void flatten(const toml::table &table, const std::string &prefix, json_t *entries)
+void flatten(const toml::table &table, const std::string &prefix, json_t *entries)
 {
     for (const auto &[key, node] : table) {
         const std::string name = prefix + std::string(key.str());
@@ -34,6 +36,7 @@ static void flatten(const toml::table &table, const std::string &prefix, json_t 
                                             convert(node), "line", key.source().begin.line));
     }
 }
+} // namespace
 
 json_t *toml_flatten(const char *text, size_t length)
 {

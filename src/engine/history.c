@@ -23,6 +23,7 @@ History *history_open(const Project *project, Database *database)
     g_autofree char *files = inventory_digest(history->inventory, NULL);
     digest_add(digest, files);
     digest_add_json(digest, config->values[OPTION_FULL_MATRIX]);
+    digest_add_json(digest, config->values[OPTION_DISABLED_FILTERS]);
     bool is_known = true;
     FOR_EACH (const Project, part, project->parts) {
         if (!tally_mutants(part->mutants).of[STATUS_PENDING])
@@ -51,7 +52,7 @@ static bool is_decided(const Mutant *earlier, const Mutant *mutant)
 {
     Status status = earlier ? earlier->verdict.status : STATUS_PENDING;
     return status != STATUS_PENDING && status != STATUS_ERROR &&
-           (status != STATUS_IGNORED || same(earlier->verdict.reason, REASON_UNPARSABLE)) &&
+           (status != STATUS_IGNORED || earlier->verdict.runner || same(earlier->verdict.reason, REASON_UNPARSABLE)) &&
            same(earlier->edits->source->hash, mutant->edits->source->hash);
 }
 

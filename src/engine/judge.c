@@ -66,9 +66,11 @@ static bool hear(Case *c, Finding *finding)
         *finding = FINDING_RULED;
         return true;
     }
-    if (*finding == FINDING_UNCLEAR &&
-        !case_try_whole(c, runner = c->worker->reference, NULL, finding))
-        return false;
+    if (*finding == FINDING_UNCLEAR) {
+        runner = c->worker->reference;
+        if (!case_try_whole(c, runner, NULL, finding))
+            return false;
+    }
     if (*finding == FINDING_UNCLEAR)
         *finding = case_rule(c, runner, STATUS_FLAKY, "the tests also fail without it");
     else if (*finding == FINDING_CLEAN && g_hash_table_size(c->wavering))

@@ -169,5 +169,6 @@ Harvest generate_mutants(const Rulebook *rulebook, const Source *source, GArray 
                                g_ptr_array_ref(findings.operator_lists), findings.unparsed_line}};
     for (guint i = 0; i < findings.proposals->len; i++)
         consider(&sweep, i);
-    return sweep.harvest;
+    Harvest harvest = sweep.harvest;
+    return harvest;
 }

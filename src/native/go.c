@@ -9,7 +9,7 @@
 #define PACKAGE_CLAUSE "\\A(?:\\s+|//.*|/\\*[\\s\\S]*?\\*/)*+package\\s+\\w+"
 #define IMPORTS "; import (sabot_syscall \"syscall\"; sabot_unsafe \"unsafe\")"
 /* Go sets the time of an entry that it uses, if that is over an hour old. */
-#define USED_SECONDS (2 * 60 * 60)
+#define USED_SECONDS (2L * 60 * 60)
 
 /* `packages` is NULL for all. */
 static char *rephrase(const Workspace *workspace, const char *subcommand, const char *rest,

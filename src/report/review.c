@@ -61,7 +61,8 @@ Review review_new(const Manifest *manifest, const Config *config)
     Review review = {manifest, config, tally_mutants(manifest->mutants), NULL};
     g_autofree char *path = path_join(config->root, RANKING_NAME);
     g_autofree char *subject = describe_subject(manifest, config);
-    if ((review.ranked = read_ranking(path, subject, &review)))
+    review.ranked = read_ranking(path, subject, &review);
+    if (review.ranked)
         return review;
     review.ranked = rank(manifest, config);
     g_autoptr(GString) text = g_string_new(subject);

@@ -151,8 +151,9 @@ Change *basis_compare(const Basis *basis, json_t *earlier)
         return change;
     if (agree_on(basis->data, earlier, "files"))
         change->kind = CHANGE_NONE;
-    else if (basis->suite->plan.traces && find_changed_pieces(basis, earlier, change->names) &&
-             (change->is_touched = find_touched_tests(basis, change->names)))
+    else if (basis->suite->plan.traces && find_changed_pieces(basis, earlier, change->names))
+        change->is_touched = find_touched_tests(basis, change->names);
+    if (change->is_touched)
         change->kind = CHANGE_PIECES;
     g_autoptr(GPtrArray) names = list_pieces(earlier);
     FOR_EACH (const char, name, names) {

@@ -69,10 +69,10 @@ static void add_contents(Digest *digest, Taking *taking, const Entry *entry, con
         return;
     }
     digest_add(digest, status.st_mode & S_IXUSR ? "program" : "file");
-    g_autoptr(GMappedFile) large = NULL;
+    g_autoptr(GMappedFile) large = status.st_size > SOURCE_SIZE_LIMIT ? g_mapped_file_new(path, FALSE, NULL) : NULL;
     g_autofree char *text = NULL;
     gsize length = 0;
-    if (status.st_size > SOURCE_SIZE_LIMIT && (large = g_mapped_file_new(path, FALSE, NULL)))
+    if (large)
         digest_add_part(digest, g_mapped_file_get_contents(large), g_mapped_file_get_length(large));
     else if (g_file_get_contents(path, &text, &length, NULL))
         digest_add_part(digest, text, length);
