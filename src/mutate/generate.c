@@ -11,7 +11,7 @@ typedef struct {
     GPtrArray *open_exemptions, *open_definitions;
     GHashTable *occurrences;
     GHashTable *results; /* see filter_reason() */
-    Harvest harvest;
+    Harvest *harvest;
 } Sweep;
 
 static bool covers(const Exemption *exemption, const Proposal *proposal)
@@ -143,12 +143,12 @@ static void consider(Sweep *sweep, guint index)
     if (reason)
         mutant->verdict = (Verdict){.status = STATUS_IGNORED, .reason = reason};
     if (!proposal->key) {
-        g_ptr_array_add(sweep->harvest.mutants, mutant);
+        g_ptr_array_add(sweep->harvest->mutants, mutant);
         return;
     }
     Piece *piece = g_new(Piece, 1);
     *piece = (Piece){mutant, proposal->rule->together, g_strdup(proposal->key), definition->span};
-    g_ptr_array_add(sweep->harvest.pieces, piece);
+    g_ptr_array_add(sweep->harvest->pieces, piece);
 }
 
 Harvest generate_mutants(const Rulebook *rulebook, const Source *source, GArray *extra)
@@ -159,16 +159,16 @@ Harvest generate_mutants(const Rulebook *rulebook, const Source *source, GArray 
     g_autoptr(GHashTable) occurrences =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) results = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Harvest harvest = {g_ptr_array_new(), g_ptr_array_new_with_free_func(piece_free),
+                       g_ptr_array_ref(findings.operator_lists), findings.unparsed_line};
     Sweep sweep = {rulebook,
                    &findings,
                    .open_exemptions = open_exemptions,
                    .open_definitions = open_definitions,
                    .occurrences = occurrences,
                    .results = results,
-                   .harvest = {g_ptr_array_new(), g_ptr_array_new_with_free_func(piece_free),
-                               g_ptr_array_ref(findings.operator_lists), findings.unparsed_line}};
+                   .harvest = &harvest};
     for (guint i = 0; i < findings.proposals->len; i++)
         consider(&sweep, i);
-    Harvest harvest = sweep.harvest;
     return harvest;
 }
