@@ -278,6 +278,29 @@ def test_a_mutant_that_does_not_link(project):
     assert "instrumented" not in log
 
 
+def test_a_function_whose_end_the_parser_mistakes(project):
+    source = """int is_adult(int age) {
+            int years = 0;
+            while (age-- > 0) {
+                if (age > 200) {
+                }
+        #ifndef YOUNG
+                else if (age > 100) {
+                }
+        #endif
+                else if (*&age >= 0) {
+                    years++;
+                }
+            }
+        #if 0
+        #endif
+            return years >= 18;
+        }"""
+    c_project(project, source, {"adult": "assert(is_adult(18) && !is_adult(0));"})
+    assert "instrumented" not in project.sabot("run", "--operator=body-removal").stderr
+    assert {runner for _, runner in results(project)} == {"command"}
+
+
 def test_a_function_of_thousands_of_lines(project):
     body = "".join(f"if (age == {n}) return 0;\n" for n in range(200, 3200))
     source = f"int is_adult(int age) {{\n{body}return age >= 18; }}"

@@ -138,7 +138,9 @@ static bool is_barred(const Hosts *hosts, const Candidate *candidate, guint barr
         if (outer->form->role == ROLE_NEVER && outer->node.id == candidate->node.id)
             return true;
     }
-    return candidate->span.start < barred_until;
+    /* As when an `#if` cuts through a block: it may not end where the parser has guessed. */
+    return candidate->span.start < barred_until ||
+           (candidate->form->role == ROLE_FORM && ts_node_has_error(candidate->node));
 }
 
 Hosts *hosts_find(const Forms *forms, const Source *source)

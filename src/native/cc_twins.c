@@ -104,11 +104,13 @@ static char *renumber_labels(const char *code)
     return g_regex_replace_eval(label, code, -1, 0, 0, renumber_label, numbers, NULL);
 }
 
-/* Sets `code` to a new string, or to NULL if it does not compile. */
+/* Sets `code` to a new string, or to NULL if it does not compile. It ends with the first unit that
+ * differs from the original's. */
 static bool compile(Build *build, const Edit *edit, char **code, GError **error)
 {
     g_autofree char *text = write_alone(build->twins, edit);
     g_autoptr(GBytes) bytes = source_encode(edit->source, text);
+    const char *original = build->twins->original;
     Build own = *build;
     g_autoptr(GString) log = own.log = g_string_new(NULL);
     if (!workspace_edit(build->workspace, edit->source, bytes, error))
@@ -120,8 +122,11 @@ static bool compile(Build *build, const Edit *edit, char **code, GError **error)
             g_strconcat(json_string_value(unit), " -O2 -g0 -fno-lto -S -o -", NULL);
         if (!build_run(&own, script, error))
             return false;
+        g_free(*code);
+        *code = own.has_failed ? NULL : renumber_labels(log->str);
+        if (!*code || (original && !g_str_has_prefix(original, *code)))
+            break;
     }
-    *code = own.has_failed ? NULL : renumber_labels(log->str);
     return workspace_restore(build->workspace, NULL, error);
 }
 
