@@ -31,16 +31,37 @@ static const Renaming ruinator_keys[] = {
 };
 
 /* For the nearest spelling. */
-static const char *const usual_bough_keys[] = {"base_root_dir", "include", "exclude", "workers", "threads", "init.cmd",
-                       "reset.cmd", "test.cmd", "pwd", "timeout.absolute", "timeout.relative",
-                       "lang.ID.include", "lang.ID.exclude", "lang.ID.skip.query", "find.number",
-                       "find.number_per_file", "find.factors", NULL};
-static const char *const usual_ruinator_keys[] = {"ruinator.test_command", "ruinator.timeout_seconds", "ruinator.seed",
-                          "ruinator.survivor_reruns", "ruinator.scope.include",
-                          "ruinator.scope.exclude", "ruinator.scope.coverage_file",
-                          "ruinator.selection.categories", "ruinator.selection.languages",
-                          "ruinator.selection.max_mutants",
-                          "ruinator.selection.per_file_per_category", "ruinator.llm.provider", NULL};
+static const char *const usual_bough_keys[] = {"base_root_dir",
+                                               "include",
+                                               "exclude",
+                                               "workers",
+                                               "threads",
+                                               "init.cmd",
+                                               "reset.cmd",
+                                               "test.cmd",
+                                               "pwd",
+                                               "timeout.absolute",
+                                               "timeout.relative",
+                                               "lang.ID.include",
+                                               "lang.ID.exclude",
+                                               "lang.ID.skip.query",
+                                               "find.number",
+                                               "find.number_per_file",
+                                               "find.factors",
+                                               NULL};
+static const char *const usual_ruinator_keys[] = {"ruinator.test_command",
+                                                  "ruinator.timeout_seconds",
+                                                  "ruinator.seed",
+                                                  "ruinator.survivor_reruns",
+                                                  "ruinator.scope.include",
+                                                  "ruinator.scope.exclude",
+                                                  "ruinator.scope.coverage_file",
+                                                  "ruinator.selection.categories",
+                                                  "ruinator.selection.languages",
+                                                  "ruinator.selection.max_mutants",
+                                                  "ruinator.selection.per_file_per_category",
+                                                  "ruinator.llm.provider",
+                                                  NULL};
 
 char *settings_file_in(const char *folder)
 {
@@ -205,7 +226,9 @@ json_t *dialect_translate(Dialect dialect, const json_t *entries, GError **error
         g_autofree char *renamed = NULL;
         if (!rename_key(dialect, key, &renamed)) {
             fail(error, FAULT_USAGE, "%s: unknown key '%s'. Did you mean '%s'?",
-                 json_text_at(entry, "origin"), key, text_nearest(key, dialect == DIALECT_BOUGH ? usual_bough_keys : usual_ruinator_keys));
+                 json_text_at(entry, "origin"), key,
+                 text_nearest(key,
+                              dialect == DIALECT_BOUGH ? usual_bough_keys : usual_ruinator_keys));
             return NULL;
         }
         if (renamed)

@@ -52,7 +52,8 @@ static bool is_decided(const Mutant *earlier, const Mutant *mutant)
 {
     Status status = earlier ? earlier->verdict.status : STATUS_PENDING;
     return status != STATUS_PENDING && status != STATUS_ERROR &&
-           (status != STATUS_IGNORED || earlier->verdict.runner || same(earlier->verdict.reason, REASON_UNPARSABLE)) &&
+           (status != STATUS_IGNORED || earlier->verdict.runner ||
+            same(earlier->verdict.reason, REASON_UNPARSABLE)) &&
            same(earlier->edits->source->hash, mutant->edits->source->hash);
 }
 

@@ -69,7 +69,8 @@ static void add_contents(Digest *digest, Taking *taking, const Entry *entry, con
         return;
     }
     digest_add(digest, status.st_mode & S_IXUSR ? "program" : "file");
-    g_autoptr(GMappedFile) large = status.st_size > SOURCE_SIZE_LIMIT ? g_mapped_file_new(path, FALSE, NULL) : NULL;
+    g_autoptr(GMappedFile) large =
+        status.st_size > SOURCE_SIZE_LIMIT ? g_mapped_file_new(path, FALSE, NULL) : NULL;
     g_autofree char *text = NULL;
     gsize length = 0;
     if (large)
