@@ -23,8 +23,8 @@ done
 key=$(echo "$PWD $real $*" | sed 's|/sabot-....../[0-9]*/||g' | cksum)
 entry=$SABOT_SCRATCH/switched/compiled/$key
 if [ "$SABOT_COMPILER" = replay ]; then
-    [ -f "$entry/output" ] && xargs -0 cat <"$entry/list" | cmp -s - "$entry/inputs" ||
-        exec "$real" "$@"
+    [ -f "$entry/output" ] || exec "$real" "$@"
+    xargs -0 cat <"$entry/list" | cmp -s - "$entry/inputs" || exec "$real" "$@"
     [ -z "$depends" ] || cp "$entry/depends" "$depends"
     exec cp "$entry/output" "$output"
 fi
@@ -35,8 +35,9 @@ mkdir -p "$entry"
     printf '%s\n' "$@"
     "$real" "$@" -fsyntax-only -H 2>&1 | sed -n 's/^\.\.* //p' | grep -v '^/usr/'
 } | while IFS= read -r file; do
-    [ "$file" != "$output" ] && [ "$file" != "$depends" ] && [ -f "$file" ] || continue
+    [ -f "$file" ] || continue
     case $file in
+    "$output" | "$depends") continue ;;
     *.[oa] | *.so) ;;
     *) grep -qF -e SABOT_AGENT -e '/switched/agent.h"' "$file" && continue ;;
     esac
