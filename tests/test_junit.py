@@ -77,7 +77,8 @@ def test_modules_with_junit_4_testng_mockito_and_lombok(project, tool):
     assert [each["reason"] for each in project.mutants_in("Absent.isBig")] == ["not compiled in"]
 
 
-@pytest.mark.parametrize("tool", ["maven", slow("gradle")])
+@pytest.mark.parametrize("tool", ["maven", "gradle"])
+@pytest.mark.toolchains
 def test_kotlin(project, tool):
     run_fixture(project, "jvm-kotlin", tool)
 
@@ -89,6 +90,7 @@ def test_other_versions(project, junit, surefire):
     run_fixture(project, "jvm-traps", "maven", "--test-command", command)
 
 
+@pytest.mark.toolchains
 def test_a_child_process_and_a_thread_that_stays(project):
     source = """public class Own {
         public static void main(String[] words) { System.exit(words.length >= 1 ? 7 : 0); }
@@ -109,6 +111,7 @@ def test_a_child_process_and_a_thread_that_stays(project):
     assert results(project) == [("killed", "junit"), ("survived", "junit")]
 
 
+@pytest.mark.toolchains
 def test_a_class_loader_of_the_tests_own(project):
     tests = """@Test public void loads() throws Exception {
         java.net.URL[] path = {Path.of("target/classes").toUri().toURL()};
@@ -130,6 +133,7 @@ def test_a_method_with_no_room_for_probes(project):
     assert results(project) == [("killed", "command")]
 
 
+@pytest.mark.toolchains
 def test_a_deadlock_and_a_costly_initialiser_that_other_tests_have_paid(project):
     source = """import java.util.concurrent.*;
     class Own {
@@ -163,6 +167,7 @@ def test_a_deadlock_that_does_not_happen_again(project):
     assert results(project) == [("flaky", "junit")]
 
 
+@pytest.mark.toolchains
 def test_a_flaky_test_and_a_fixed_port(project):
     tests = """
         @Test public void failsLate() throws Exception {
@@ -184,6 +189,7 @@ def test_a_flaky_test_and_a_fixed_port(project):
     assert "one at a time" in log
 
 
+@pytest.mark.toolchains
 def test_mutants_that_do_harm(project):
     source = """import java.nio.file.*;
     class Own {
@@ -251,6 +257,7 @@ def test_gradles_reference_leaves_out_a_brittle_test(project):
     assert (checks["checked"], checks["disagreements"]) == (2, 0)
 
 
+@pytest.mark.toolchains
 def test_a_suite_that_cannot_run_twice_in_one_jvm(project):
     tests = """@Test public void claims() {
         java.net.URL.setURLStreamHandlerFactory(protocol -> null);

@@ -102,7 +102,8 @@ def test_c(project, tool, compiler):
     assert "steps" in {each["reason"] for each in project.mutants_in("total")}
 
 
-@pytest.mark.parametrize("compiler", ["g++", slow("clang++")])
+@pytest.mark.parametrize("compiler", ["g++", "clang++"])
+@pytest.mark.toolchains
 def test_cpp_with_googletest(project, compiler):
     project.copy("cpp-traps").env["CXX"] = compiler
     assert run_fixture(project, "cpp-traps", "cc", "$") == {"is_on"}
@@ -166,7 +167,7 @@ def flaky_cc(project):
     c_project(project, ADULT["cc"], {"late": late, "listens": listens})
 
 
-@pytest.mark.parametrize("write", [flaky_go, flaky_cargo, flaky_cc])
+@pytest.mark.parametrize("write", [slow(flaky_go), slow(flaky_cargo), flaky_cc])
 def test_a_flaky_test_and_a_fixed_port(project, write):
     write(project)
     log = project.sabot("run", BOUNDARY, f"--config.writable={project.outside}").stderr
@@ -175,7 +176,7 @@ def test_a_flaky_test_and_a_fixed_port(project, write):
     assert "one at a time" in log
 
 
-@pytest.mark.parametrize("runner", ["go", "cargo", "cc"])
+@pytest.mark.parametrize("runner", [slow("go"), slow("cargo"), "cc"])
 def test_a_test_that_knows_a_line_kills_nothing(project, runner):
     if runner == "go":
         source = 'import "runtime"\nfunc line() int { _, _, n, _ := runtime.Caller(0); return n }\n'
@@ -318,6 +319,7 @@ def test_a_source_as_people_save_it(project):
     assert results(project) == [("survived", "cc"), ("killed", "cc")]
 
 
+@pytest.mark.toolchains
 def test_code_that_only_the_tests_turn_on(project):
     source = '#[cfg(feature = "extra")] ' + ADULT["cargo"] + "pub fn other() -> bool { 1 > 2 }"
     manifest = cargo_project(project, source, {"old": "assert!(is_adult(19))"}).root / "Cargo.toml"
@@ -327,6 +329,7 @@ def test_code_that_only_the_tests_turn_on(project):
     assert results(project) == [("killed", "cargo"), ("uncovered", "cargo")]
 
 
+@pytest.mark.toolchains
 def test_whole_rust_functions_are_replaced(project):
     source = """use std::{borrow::Cow, cmp::Ordering, collections::HashSet};
         #[derive(Default)] pub struct Own(u8);
@@ -344,6 +347,7 @@ def test_whole_rust_functions_are_replaced(project):
     assert found == [(4, "survived"), *((line, "uncovered") for line in range(6, 12))]
 
 
+@pytest.mark.toolchains
 def test_gos_package_variables(project):
     entries = "".join(f'"key number {n}": {n},\n' for n in range(1, 30))
     source = (
@@ -358,6 +362,7 @@ def test_gos_package_variables(project):
     }
 
 
+@pytest.mark.toolchains
 def test_gos_cache_does_not_grow_with_each_mutant(project):
     counts = """entries, _ := filepath.Glob(os.Getenv("GOCACHE") + "/*/*")
         path := os.Getenv("FIXTURE_OUTSIDE") + "/counts"

@@ -14,7 +14,8 @@ FRAMEWORKS = ["vitest", "jest", "mocha", "node"]
 QUICK_FIRST = ["mocha", "node", slow("vitest"), slow("jest")]
 EVERY_VERSION = [
     *((each, "newest") for each in FRAMEWORKS),
-    *((each, "oldest") for each in FRAMEWORKS[:3]),
+    *((each, "oldest") for each in FRAMEWORKS[:2]),
+    slow("mocha", "oldest"),
 ]
 AGE = "exports.isAdult = (age) => age >= 18;\n"
 ENDING = "exports.check = (count) => count > 1 && process.exit(1);\n"
@@ -333,8 +334,9 @@ def test_a_function_of_thousands_of_lines(project, framework):
 
 
 @pytest.mark.parametrize(
-    "check", [slow("tsc && mocha -r ts-node/register/transpile-only"), "mocha -r ts-node/register"]
+    "check", ["tsc && mocha -r ts-node/register/transpile-only", "mocha -r ts-node/register"]
 )
+@pytest.mark.toolchains
 def test_type_errors_are_invalid(project, check):
     if "transpile-only" in check:
         project.env["TS_NODE_COMPILER_OPTIONS"] = '{"target": "es2022", "rootDir": "."}'
@@ -354,6 +356,7 @@ def test_type_errors_are_invalid(project, check):
     assert project.json("verify")["disagreements"] == 0
 
 
+@pytest.mark.toolchains
 def test_the_type_check_of_vitest(project):
     project.write({
         "package.json": '{"scripts": {"test": "vitest --typecheck"}}',
@@ -395,7 +398,7 @@ def test_typescript_through_a_loader(project, script, kind, tmp_path_factory):
     [
         ("npm test --workspaces", "node --test"),
         ("pnpm -r test", "vitest --globals"),
-        ("yarn workspaces run test", "jest"),
+        slow("yarn workspaces run test", "jest"),
         ("lerna run test", "mocha shop.test.js"),
     ],
 )
