@@ -170,3 +170,21 @@ def test_a_busy_machine_changes_no_verdict(project):
             spinner.kill()
             spinner.wait()
     assert project.verdicts() == expected("warm")
+
+
+def test_a_thread_that_waits_for_a_core_uses_no_time(project):
+    check = """
+        import os, time, threading, flag
+        def spin(clock, seconds):
+            end = clock() + seconds
+            while clock() < end: pass
+        if not flag.on:
+            os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+            is_rival = any(os.fork() == 0 for _ in range(4))
+            work = (time.time, 20) if is_rival else (time.thread_time, 0.6)
+            threading.Thread(target=spin, args=work).start()
+    """
+    project.write({"flag.py": "on = True\n", "check.py": check})
+    command = "--test-command=python check.py"
+    project.sabot("run", "flag.py", command, "--operator=boolean", "--config.timeout_seconds=2")
+    assert list(project.verdicts().values()) == ["undetected"]

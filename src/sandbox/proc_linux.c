@@ -75,9 +75,21 @@ bool system_sample(pid_t pid, ProcessSample *sample)
     sample->memory = number_in(fields, 22) * sysconf(_SC_PAGESIZE);
     read_of_process(pid, "io", text, sizeof text);
     sample->written = number_in(strstr(text, "wchar:"), 1);
-    read_of_process(pid, "schedstat", text, sizeof text);
-    sample->queued = (double)number_in(text, 1) / 1e9;
     return true;
+}
+
+void system_list_waits(pid_t pid, GArray *waits)
+{
+    char path[64];
+    char text[128];
+    g_snprintf(path, sizeof path, "/proc/%d/task", pid);
+    g_autoptr(GDir) threads = g_dir_open(path, 0, NULL);
+    for (const char *thread; threads && (thread = g_dir_read_name(threads));) {
+        g_snprintf(path, sizeof path, "task/%s/schedstat", thread);
+        read_of_process(pid, path, text, sizeof text);
+        Wait wait = {(pid_t)number_in(thread, 0), (double)number_in(text, 1) / 1e9};
+        g_array_append_val(waits, wait);
+    }
 }
 
 /* `address` is that of a point in time, in the process's memory. */

@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #define SAMPLE_SECONDS 0.025
+#define QUEUE_SAMPLE_SECONDS 0.1
 /* Even waiting for a core ends: a mutant may be what keeps the cores busy. */
 #define QUEUE_ALLOWANCE 10
 
@@ -116,17 +117,30 @@ Meter meter_start(Usage limits)
 
 void meter_clear(Meter *meter)
 {
-    g_clear_pointer(&meter->queued_by_process, g_hash_table_unref);
+    g_clear_pointer(&meter->queued_by_thread, g_hash_table_unref);
 }
 
-/* How much longer the process has waited for a core since it was last sampled. */
-static double newly_queued(const Meter *meter, GHashTable *next, pid_t pid, double queued)
+/* The work may be on any thread: a JVM's first one only waits for the others. */
+static void sample_queues(Meter *meter, const GArray *tree, double now)
 {
-    const double *before = meter->queued_by_process
-                               ? g_hash_table_lookup(meter->queued_by_process, GINT_TO_POINTER(pid))
-                               : &queued;
-    g_hash_table_insert(next, GINT_TO_POINTER(pid), g_memdup2(&queued, sizeof queued));
-    return queued - (before ? *before : 0);
+    g_autoptr(GArray) waits = g_array_new(FALSE, FALSE, sizeof(Wait));
+    for (guint i = 0; i < tree->len; i++)
+        system_list_waits(g_array_index(tree, pid_t, i), waits);
+    GHashTable *next = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    double longest = 0;
+    for (guint i = 0; i < waits->len; i++) {
+        const Wait *wait = &g_array_index(waits, Wait, i);
+        gpointer thread = GINT_TO_POINTER(wait->thread);
+        const double *before = meter->queued_by_thread
+                                   ? g_hash_table_lookup(meter->queued_by_thread, thread)
+                                   : &wait->seconds;
+        longest = MAX(longest, wait->seconds - (before ? *before : 0));
+        g_hash_table_insert(next, thread, g_memdup2(&wait->seconds, sizeof wait->seconds));
+    }
+    meter_clear(meter);
+    meter->queued_by_thread = next;
+    meter->queued = MIN(meter->queued + longest, now - meter->started);
+    meter->queues_sampled = now;
 }
 
 static void sample(Meter *meter, const Process *process, double now)
@@ -134,23 +148,19 @@ static void sample(Meter *meter, const Process *process, double now)
     g_autoptr(GArray) tree = g_array_new(FALSE, FALSE, sizeof(pid_t));
     g_array_append_val(tree, process->keeper);
     list_descendants(process->keeper, tree);
-    GHashTable *queued_by_process = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     ProcessSample total = {0};
     for (guint i = 0; i < tree->len; i++) {
         pid_t pid = g_array_index(tree, pid_t, i);
         ProcessSample one;
         if (!system_sample(pid, &one))
             continue;
-        double queued = newly_queued(meter, queued_by_process, pid, one.queued);
-        total.queued = MAX(total.queued, queued);
         total.memory += pid == meter->unweighed ? 0 : one.memory;
         total.written += one.written;
     }
-    meter_clear(meter);
-    meter->queued_by_process = queued_by_process;
+    if (now - meter->queues_sampled >= QUEUE_SAMPLE_SECONDS)
+        sample_queues(meter, tree, now);
     if (meter->written_before < 0)
         meter->written_before = total.written;
-    meter->queued = MIN(meter->queued + total.queued, now - meter->started);
     meter->used.memory = MAX(meter->used.memory, total.memory);
     meter->used.written = MAX(meter->used.written, total.written - meter->written_before);
     meter->sampled = now;

@@ -36,10 +36,10 @@ typedef struct {
     const char *exceeded; /* "time", "memory" or "output" */
     pid_t lone; /* if set, the time limit applies as soon as this process is sure to exceed it */
     pid_t unweighed; /* if set, its own memory does not count */
-    double started, sampled;
+    double started, sampled, queues_sampled;
     double queued; /* does not count as time used: a busy machine must not change a verdict */
     gint64 written_before;
-    GHashTable *queued_by_process;
+    GHashTable *queued_by_thread;
 } Meter;
 
 Meter meter_start(Usage limits);

@@ -26,12 +26,19 @@ void system_list_children(pid_t parent, GArray *children);
 typedef struct {
     gint64 memory;  /* resident bytes */
     gint64 written; /* bytes, by the process and the children that it has waited for */
-    double queued;  /* seconds for which it was ready to run, but had no core */
     guint threads;
 } ProcessSample;
 
 /* False if the process has ended. */
 bool system_sample(pid_t pid, ProcessSample *sample);
+
+typedef struct {
+    pid_t thread;
+    double seconds; /* for which it has been ready to run, but had no core */
+} Wait;
+
+/* Appends one for each of its threads, where the system tells. */
+void system_list_waits(pid_t pid, GArray *waits);
 
 /* Whether it is certain that no thread of the process will run within `seconds`: each waits for a
  * lock that only another of them could release, or for a time that lies further off. */

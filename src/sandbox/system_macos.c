@@ -43,6 +43,10 @@ bool system_sample(pid_t pid, ProcessSample *sample)
     return true;
 }
 
+void system_list_waits([[maybe_unused]] pid_t pid, [[maybe_unused]] GArray *waits)
+{
+}
+
 bool system_is_stuck([[maybe_unused]] pid_t pid, [[maybe_unused]] double seconds)
 {
     return false;
