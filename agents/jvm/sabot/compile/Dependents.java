@@ -18,6 +18,9 @@ import sabot.bytecode.ClassFile;
 final class Dependents {
     /** Kotlin names a variable so in each inline function, and in each copy of one. */
     private static final String INLINE_MARK = "$i$f$";
+    /** The copies of a function with this annotation bear no mark, so any file may hold one. */
+    private static final String UNMARKED_INLINE = "Lkotlin/internal/InlineOnly;";
+    private static final String ANY_FILE = "";
 
     private final List<Compilation> compilations;
     private final Compilers compilers;
@@ -64,13 +67,15 @@ final class Dependents {
         return constants.stream().anyMatch(name
                    -> text.contains(name)
                        && Pattern.compile("\\b" + Pattern.quote(name) + "\\b").matcher(text).find())
-            ||
+            || (compilation.isKotlin && inlined.contains(ANY_FILE)) ||
             // A class lists the files whose code it holds, for debuggers.
-            inlined.stream().anyMatch(name
-                -> Compilers.classesOf(compilation, file)
-                    .values()
-                    .stream()
-                    .anyMatch(bytes -> mentions(bytes, " " + name + "\n")));
+            inlined.stream()
+                .filter(name -> !name.equals(ANY_FILE))
+                .anyMatch(name
+                    -> Compilers.classesOf(compilation, file)
+                        .values()
+                        .stream()
+                        .anyMatch(bytes -> mentions(bytes, " " + name + "\n")));
     }
 
     /** Adds their classes to the mutant's. `edited` has the texts of its own files. */
@@ -83,6 +88,9 @@ final class Dependents {
             addConstants(built, mutant.classes, constants);
             if (first.isKotlin && changesInlineCode(mutant, built)) {
                 inlined.add(file.getFileName().toString());
+            }
+            if (built.values().stream().anyMatch(bytes -> mentions(bytes, UNMARKED_INLINE))) {
+                inlined.add(ANY_FILE);
             }
         }
         if (constants.isEmpty() && inlined.isEmpty()) {
