@@ -14,7 +14,7 @@ from statistics import geometric_mean
 import duels
 import tables
 from measurements import Counts
-from tools import Job, Sabot, Tool
+from tools import Job, NarrowedSabot, Sabot, Tool
 
 COLUMNS = ("subject", "runner", "sabot", "peer", "ratio", "in tests", "notes")
 
@@ -52,11 +52,20 @@ class CargoMutants(Peer):
 
 
 class Reference(Peer, Sabot):
-    """All mutants would take hours. It does as many, at random, as fit into five minutes."""
+    """All mutants would take hours. It does as many, at random, as fit into two minutes."""
 
     def commands(self, job: Job) -> list[list[str]]:
         (words,) = super().commands(job)
-        return [[*words, "--runner=command", "--time-budget=5m"]]
+        return [[*words, "--runner=command", "--time-budget=2m"]]
+
+
+class SabotLikeGremlins(NarrowedSabot):
+    """With only the kinds of operator that gremlins has by default."""
+
+    OPERATORS = (
+        *("comparison-boundary", "comparison-negation", "increment"),
+        *("arithmetic-operator", "unary-operator"),
+    )
 
 
 PEERS: dict[str, type[Peer]] = {"go": Gremlins, "cargo": CargoMutants, "cc": Reference}
@@ -65,6 +74,9 @@ PEERS: dict[str, type[Peer]] = {"go": Gremlins, "cargo": CargoMutants, "cc": Ref
 def main() -> None:
     parser = duels.new_parser(__doc__, Peer.name)
     parser.add_argument("subjects", nargs="+", metavar="FOLDER[:PATTERN]")
+    parser.add_argument(
+        "--all-operators", action="store_true", help="sabot's, and not only gremlins' kinds"
+    )
     options = parser.parse_args()
     pairs: list[duels.Duel] = []
     runners: list[str] = []
@@ -73,7 +85,8 @@ def main() -> None:
         folder = Path(name)
         runners.append(json.loads(duels.ask(options.sabot, folder, "show", "config"))["runner"])
         files = [f for f in duels.files_to_mutate(options.sabot, folder) if re.search(pattern, f)]
-        pairs.append(duels.Duel(folder, files, Sabot(), PEERS[runners[-1]]()))
+        own = SabotLikeGremlins if runners[-1] == "go" and not options.all_operators else Sabot
+        pairs.append(duels.Duel(folder, files, own(), PEERS[runners[-1]]()))
     results = list(zip(pairs, runners, duels.fight(pairs, options), strict=True))
     rows = [[duel.folder.name, runner, *cells] for duel, runner, (_, cells) in results]
     for wanted in dict.fromkeys(runners):

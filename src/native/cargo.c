@@ -131,8 +131,6 @@ static bool try_doc_tests(Build *build, GError **error)
     json_t *program;
     json_array_foreach (build->programs, i, program) {
         json_t *path = json_array_get(json_object_get(program, "words"), 0);
-        /* A backtrace takes thirty times as long as the failure that it is of. */
-        json_object_set_new(json_object_get(program, "env"), "RUST_BACKTRACE", json_string("0"));
         if (!is_doc_test(json_string_value(path)))
             continue;
         /* Merged doc tests start themselves by this path, and take no arguments. */
@@ -152,6 +150,14 @@ static bool try_doc_tests(Build *build, GError **error)
     return true;
 }
 
+/* A backtrace takes thirty times as long as the failure that it is of. */
+static void turn_backtraces_off(json_t *programs)
+{
+    for (size_t i = 0; i < json_array_size(programs); i++)
+        json_object_set_new(json_object_get(json_array_get(programs, i), "env"), "RUST_BACKTRACE",
+                            json_string("0"));
+}
+
 static bool cargo_build(Build *build, GError **error)
 {
     g_autofree char *spy = build_agent_path(build->workspace, "spy.sh");
@@ -161,8 +167,12 @@ static bool cargo_build(Build *build, GError **error)
     g_autofree char *script = build_test_command(build, runner);
     if (!strstr(first, "--doc") && !build_run(build, first, error))
         return false;
-    return build->has_failed ||
-           (programs_spy(build, script, name_target, error) && try_doc_tests(build, error));
+    if (build->has_failed)
+        return true;
+    if (!programs_spy(build, script, name_target, error))
+        return false;
+    turn_backtraces_off(build->programs);
+    return try_doc_tests(build, error);
 }
 
 const Builder cargo_builder = {

@@ -20,13 +20,13 @@ struct Twins {
     const Source *source;
     GArray *cuts;
     Span body;
-    char *original; /* its code; NULL if that says nothing of the function */
+    GPtrArray *originals; /* its code in the first units; NULL where that does not compile */
 };
 
 void twins_free(Twins *twins)
 {
     g_array_unref(twins->cuts);
-    g_free(twins->original);
+    g_ptr_array_unref(twins->originals);
     g_free(twins);
 }
 
@@ -48,7 +48,10 @@ static Twins *twins_new(const Source *source)
     g_assert_no_error(error);
     g_autoptr(TSTree) tree = syntax_parse(source, source->language->grammar);
     Twins *twins = g_new(Twins, 1);
-    *twins = (Twins){source, g_array_new(FALSE, FALSE, sizeof(Cut)), {0}, NULL};
+    *twins = (Twins){source,
+                     g_array_new(FALSE, FALSE, sizeof(Cut)),
+                     {0},
+                     g_ptr_array_new_with_free_func(g_free)};
     query_run(query, source, ts_tree_root_node(tree), on_match, twins->cuts);
     g_array_sort(twins->cuts, span_compare);
     return twins;
@@ -104,47 +107,54 @@ static char *renumber_labels(const char *code)
     return g_regex_replace_eval(label, code, -1, 0, 0, renumber_label, numbers, NULL);
 }
 
-/* Sets `code` to a new string, or to NULL if it does not compile. It ends with the first unit that
- * differs from the original's. */
-static bool compile(Build *build, const Edit *edit, char **code, GError **error)
+/* Sets `code` to a new string, or to NULL if it does not compile. */
+static bool compile(Build *build, const Edit *edit, guint unit, char **code, GError **error)
 {
+    const json_t *call = json_array_get(cc_units_of(build, edit->source), unit);
+    g_autofree char *script =
+        g_strconcat(json_string_value(call), " -O2 -g0 -fno-lto -S -o -", NULL);
     g_autofree char *text = write_alone(build->twins, edit);
     g_autoptr(GBytes) bytes = source_encode(edit->source, text);
-    const char *original = build->twins->original;
     Build own = *build;
     g_autoptr(GString) log = own.log = g_string_new(NULL);
-    if (!workspace_edit(build->workspace, edit->source, bytes, error))
+    if (!workspace_edit(build->workspace, edit->source, bytes, error) ||
+        !build_run(&own, script, error))
         return false;
-    size_t i;
-    const json_t *unit;
-    json_array_foreach (cc_units_of(build, edit->source), i, unit) {
-        g_autofree char *script =
-            g_strconcat(json_string_value(unit), " -O2 -g0 -fno-lto -S -o -", NULL);
-        if (!build_run(&own, script, error))
-            return false;
-        g_free(*code);
-        *code = own.has_failed ? NULL : renumber_labels(log->str);
-        if (!*code || (original && !g_str_has_prefix(original, *code)))
-            break;
-    }
+    *code = own.has_failed ? NULL : renumber_labels(log->str);
     return workspace_restore(build->workspace, NULL, error);
 }
 
-/* A function that the compiler leaves out would make a twin of any mutant. */
-static bool turn_to(Build *build, Span body, GError **error)
+typedef enum {
+    LIKENESS_SAME,
+    LIKENESS_DIFFERS,
+    LIKENESS_UNKNOWN,
+} Likeness;
+
+static Edit edit_at_start(const Twins *twins, const char *text)
 {
-    Twins *twins = build->twins;
-    g_autofree char *trapped = NULL;
-    Edit edit = {twins->source, body.start + 1, body.start + 1, ""};
-    twins->body = body;
-    g_clear_pointer(&twins->original, g_free);
-    if (!compile(build, &edit, &twins->original, error))
-        return false;
-    edit.replacement = "__builtin_trap();";
-    if (twins->original && !compile(build, &edit, &trapped, error))
-        return false;
-    if (!trapped || same(trapped, twins->original))
-        g_clear_pointer(&twins->original, g_free);
+    return (Edit){twins->source, twins->body.start + 1, twins->body.start + 1, (char *)text};
+}
+
+/* Unit by unit, since most mutants differ in the first. */
+static bool hold_against_original(Build *build, Edit edit, Likeness *likeness, GError **error)
+{
+    GPtrArray *originals = build->twins->originals;
+    Edit none = edit_at_start(build->twins, "");
+    size_t count = json_array_size(cc_units_of(build, edit.source));
+    *likeness = LIKENESS_SAME;
+    for (guint unit = 0; unit < count && *likeness == LIKENESS_SAME; unit++) {
+        if (unit == originals->len) {
+            g_ptr_array_add(originals, NULL);
+            if (!compile(build, &none, unit, (char **)&originals->pdata[unit], error))
+                return false;
+        }
+        g_autofree char *code = NULL;
+        if (originals->pdata[unit] && !compile(build, &edit, unit, &code, error))
+            return false;
+        *likeness = !code                                ? LIKENESS_UNKNOWN
+                    : same(code, originals->pdata[unit]) ? LIKENESS_SAME
+                                                         : LIKENESS_DIFFERS;
+    }
     return true;
 }
 
@@ -158,13 +168,20 @@ bool cc_twins_compare(Build *build, const Mutant *mutant, bool *is_twin, GError 
     Twins *twins = build->twins = build->twins ? build->twins : twins_new(edit->source);
     for (guint i = 0; i < twins->cuts->len && !holds(twins->body, edit->start, edit->end); i++) {
         Span body = g_array_index(twins->cuts, Cut, i).body;
-        if (holds(body, edit->start, edit->end) && !turn_to(build, body, error))
-            return false;
+        if (holds(body, edit->start, edit->end)) {
+            twins->body = body;
+            g_ptr_array_set_size(twins->originals, 0);
+        }
     }
-    g_autofree char *code = NULL;
-    if (twins->original && holds(twins->body, edit->start, edit->end) &&
-        !compile(build, edit, &code, error))
+    Likeness own = LIKENESS_UNKNOWN;
+    Likeness trapped = LIKENESS_UNKNOWN;
+    if (holds(twins->body, edit->start, edit->end) &&
+        !hold_against_original(build, *edit, &own, error))
         return false;
-    *is_twin = code && same(code, twins->original);
+    /* A function that the compiler leaves out would make a twin of any mutant. */
+    if (own == LIKENESS_SAME &&
+        !hold_against_original(build, edit_at_start(twins, "__builtin_trap();"), &trapped, error))
+        return false;
+    *is_twin = trapped == LIKENESS_DIFFERS;
     return true;
 }

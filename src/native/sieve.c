@@ -50,13 +50,14 @@ static const Source *source_named(const Build *build, const char *path)
     return found;
 }
 
-static bool is_own_error(const Build *build, const GMatchInfo *match)
+/* `own_error` may be NULL. */
+static bool is_own_error(const GRegex *own_error, const GMatchInfo *match)
 {
     int end;
     g_match_info_fetch_pos(match, 0, NULL, &end);
-    g_autofree char *rest = g_strndup(build->log->str + end, strcspn(build->log->str + end, "\n"));
-    return build->builder->own_error &&
-           g_regex_match_simple(build->builder->own_error, rest, G_REGEX_RAW, 0);
+    const char *rest = g_match_info_get_string(match) + end;
+    return own_error &&
+           g_regex_match_full(own_error, rest, (gssize)strcspn(rest, "\n"), 0, 0, NULL, NULL);
 }
 
 /* By source: an array of the log's Complaints. */
@@ -65,13 +66,15 @@ static GHashTable *read_errors(const Build *build)
     GHashTable *errors = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
     g_autoptr(GRegex) regex =
         g_regex_new(build->builder->error_line, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    const char *pattern = build->builder->own_error;
+    g_autoptr(GRegex) own_error = pattern ? g_regex_new(pattern, G_REGEX_RAW, 0, NULL) : NULL;
     g_autoptr(GMatchInfo) match = NULL;
     for (g_regex_match(regex, build->log->str, 0, &match); g_match_info_matches(match);
          g_match_info_next(match, NULL)) {
         g_autofree char *path = g_match_info_fetch_named(match, "file");
         g_autofree char *digits = g_match_info_fetch_named(match, "line");
         const Source *source = source_named(build, path);
-        Complaint complaint = {g_ascii_strtoull(digits, NULL, 10), is_own_error(build, match)};
+        Complaint complaint = {g_ascii_strtoull(digits, NULL, 10), is_own_error(own_error, match)};
         if (source && !g_hash_table_contains(errors, source))
             g_hash_table_insert(errors, (gpointer)source,
                                 g_array_new(FALSE, FALSE, sizeof(Complaint)));
@@ -90,10 +93,12 @@ static bool blame_unlinked(Build *build)
     bool has_found = false;
     for (g_regex_match(regex, build->log->str, 0, &match); g_match_info_matches(match);
          g_match_info_next(match, NULL)) {
-        g_autofree char *name = g_match_info_fetch(match, 1);
+        g_autofree char *word = g_match_info_expand_references(match, "\\\\b\\1\\\\b", NULL);
+        g_autoptr(GRegex) name = g_regex_new(word, G_REGEX_RAW, 0, NULL);
         for (guint number = 1; number <= switches_count(switches); number++) {
             if (switches_fate(switches, number) > FATE_WIDE ||
-                !strstr(switches_mutant(switches, number)->edits->replacement, name))
+                !g_regex_match(name, switches_mutant(switches, number)->edits->replacement, 0,
+                               NULL))
                 continue;
             switches_set_fate(switches, number, FATE_APART);
             has_found = true;
