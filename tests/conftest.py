@@ -3,6 +3,7 @@ import os
 import shutil
 import subprocess
 import textwrap
+import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -96,6 +97,14 @@ class Project:
     def files(self):
         paths = (path for path in self.root.rglob("*") if ".sabot" not in path.parts)
         return {path: path.is_file() and path.read_bytes() for path in paths}
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    return result
 
 
 def slow(*values):

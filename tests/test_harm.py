@@ -1,12 +1,11 @@
 """Mutants that do harm, and runs that are cut short."""
 
 import signal
-import time
 from pathlib import Path
 
 import pytest
 
-from conftest import expected
+from conftest import expected, wait_until
 
 SLOW = {
     "slow.py": "def first():\n    return 1\n\n\ndef second():\n    return 2\n",
@@ -31,13 +30,6 @@ def daemons(project):
 
 def is_alive(pid):
     return Path(f"/proc/{pid}").exists()
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 @pytest.mark.parametrize("runner", ["pytest", "command"])

@@ -5,7 +5,6 @@ import re
 import shutil
 import signal
 import subprocess
-import time
 import uuid
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,6 +13,7 @@ from xml.sax.saxutils import escape
 
 import pytest
 
+from conftest import wait_until
 from oracle import REPOSITORY
 
 MUTO = "com.github.mkolisnyk.muto"
@@ -123,13 +123,6 @@ def gradle(project, *arguments, status=0):
 
 def outcomes(project):
     return [(each["file"], each["status"]) for each in project.manifest["mutants"]]
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
 
 
 TILL = """\

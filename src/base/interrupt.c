@@ -8,15 +8,33 @@
 static int wake_pipe[2] = {-1, -1};
 static atomic_bool interrupted;
 
-static void on_signal([[maybe_unused]] int number)
+void interrupt_raise(void)
 {
     if (!atomic_exchange(&interrupted, true))
         close(wake_pipe[1]);
 }
 
+static void on_signal([[maybe_unused]] int number)
+{
+    interrupt_raise();
+}
+
+bool interrupt_arm(GError **error)
+{
+    return g_unix_open_pipe(wake_pipe, FD_CLOEXEC, error);
+}
+
+void interrupt_disarm(void)
+{
+    interrupt_raise();
+    close(wake_pipe[0]);
+    wake_pipe[0] = wake_pipe[1] = -1;
+    interrupted = false;
+}
+
 bool interrupt_catch_signals(GError **error)
 {
-    if (!g_unix_open_pipe(wake_pipe, FD_CLOEXEC, error))
+    if (!interrupt_arm(error))
         return false;
     struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
     sigaction(SIGINT, &action, NULL);

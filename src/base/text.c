@@ -89,6 +89,16 @@ double text_seconds(const char *text)
     return is_time ? number * (strchr(unit, 'h') ? 3600 : strchr(unit, 'm') ? 60 : 1) : 0;
 }
 
+char *text_head(const char *text, guint lines)
+{
+    const char *end = text;
+    for (; lines > 0 && *end; lines--) {
+        end += strcspn(end, "\n");
+        end += *end != '\0';
+    }
+    return g_strndup(text, end - text - (end > text && end[-1] == '\n'));
+}
+
 char *text_duration(double seconds)
 {
     long whole = (long)seconds;

@@ -15,6 +15,9 @@ char *text_printable(const char *text, gssize length);
 /* Printable, on one line, with runs of white space joined, and at most `width` characters. */
 char *text_one_line(const char *text, gssize length, int width);
 
+/* Its first lines, without the last break. */
+char *text_head(const char *text, guint lines);
+
 /* "0.4 s", "12 s", "3 min 5 s", "2 h 10 min" */
 char *text_duration(double seconds);
 

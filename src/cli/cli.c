@@ -3,11 +3,13 @@
 #include "base/text.h"
 #include "config/entries.h"
 
+#include <unistd.h>
+
 #define SETTING_FLAG "--config."
 
 typedef struct {
     char *format, *config_file;
-    gboolean help;
+    gboolean help, events;
     GStrv settings[OPTION_COUNT]; /* each time that its flag was given */
     gboolean switches[OPTION_COUNT];
 } Flags;
@@ -26,6 +28,8 @@ void invocation_clear(Invocation *invocation)
 {
     g_strfreev(invocation->words);
     g_strfreev(invocation->arguments);
+    g_free(invocation->folder);
+    g_free(invocation->config_file);
     g_clear_pointer(&invocation->config, config_free);
     json_decref(invocation->overrides);
 }
@@ -67,6 +71,8 @@ static GArray *all_entries(Flags *flags, const GOptionEntry *own)
          "Read this file, and not " CONFIG_NAME ". --config.KEY=VALUE sets any one key", "FILE"},
         {"format", 0, 0, G_OPTION_ARG_FILENAME, &flags->format,
          "terse (the default), verbose, markdown or json", "FORMAT"},
+        {"events", 0, 0, G_OPTION_ARG_NONE, &flags->events,
+         "Show progress as lines of JSON, for programs", NULL},
         {"help", 'h', 0, G_OPTION_ARG_NONE, &flags->help, "Show this help", NULL},
     };
     return g_array_append_vals(entries, common, G_N_ELEMENTS(common));
@@ -153,20 +159,30 @@ static bool parse_flags(Invocation *invocation, Flags *flags, const GOptionEntry
     return !help && take_arguments(invocation, words + 1, entries, error);
 }
 
-bool invocation_override(Invocation *invocation, GError **error)
+static bool override(const Invocation *invocation, Config *config, GError **error)
 {
     size_t i;
     const json_t *entry;
     json_array_foreach (invocation->overrides, i, entry) {
         const char *key = json_text_at(entry, "key");
         const char *origin = json_text_at(entry, "origin");
-        bool is_read = g_str_has_prefix(origin, SETTING_FLAG) &&
-                       dialect_has_key(invocation->config->dialect, key);
-        if (!is_read &&
-            !config_set_text(invocation->config, key, json_text_at(entry, "value"), origin, error))
+        bool is_read =
+            g_str_has_prefix(origin, SETTING_FLAG) && dialect_has_key(config->dialect, key);
+        if (!is_read && !config_set_text(config, key, json_text_at(entry, "value"), origin, error))
             return false;
     }
     return true;
+}
+
+bool invocation_override(Invocation *invocation, GError **error)
+{
+    return override(invocation, invocation->config, error);
+}
+
+Config *invocation_load(const Invocation *invocation, GError **error)
+{
+    g_autoptr(Config) config = config_load(invocation->config_file, invocation->overrides, error);
+    return config && override(invocation, config, error) ? g_steal_pointer(&config) : NULL;
 }
 
 /* A list's flag may be repeated. Of any other, the last counts. */
@@ -201,8 +217,14 @@ bool invocation_parse(Invocation *invocation, const GOptionEntry *own, GError **
         return false;
     invocation->out =
         (Output){stdout, format, format < FORMAT_MARKDOWN && output_wants_color(stdout)};
-    invocation->config = config_load(flags.config_file, invocation->overrides, error);
-    return invocation->config && invocation_override(invocation, error);
+    invocation->progress.is_json = flags.events;
+    invocation->config_file = flags.config_file && invocation->folder
+                                  ? g_canonicalize_filename(flags.config_file, NULL)
+                                  : g_strdup(flags.config_file);
+    if (invocation->folder && chdir(invocation->folder) != 0)
+        return fail(error, FAULT_USAGE, "there is no folder '%s'", invocation->folder);
+    invocation->config = invocation_load(invocation, error);
+    return invocation->config != NULL;
 }
 
 bool invocation_expect(const Invocation *invocation, guint least, guint most, GError **error)

@@ -12,7 +12,8 @@ typedef struct {
 } Command;
 
 extern const Command run_command, verify_command, show_command, apply_command, init_command,
-    find_command, step_command, report_command, replay_command, merge_command, manual_command;
+    find_command, step_command, report_command, replay_command, merge_command, manual_command,
+    morph_command, lsp_command;
 
 /* Ends with NULL. In commands.c. */
 extern const Command *const commands[];
@@ -21,11 +22,13 @@ struct Invocation {
     const Command *command;
     GStrv words;     /* those after the command's name */
     GStrv arguments; /* those that are no flags */
+    char *folder;    /* where to work, if a flag of the command's own has set it */
     bool was_help;   /* the command has nothing more to do */
     Output out;
     Progress progress;
     Events events;
     Config *config;
+    char *config_file; /* that a flag has named, or NULL */
     json_t *overrides; /* the entries that flags have set */
     bool has_bad_text;
     GArray *listed_flags; /* if given, it gets each GOptionEntry, and the command does no more */
@@ -36,6 +39,9 @@ void invocation_clear(Invocation *invocation);
 /* Parses the common flags and `own`, if given, and loads the settings. Returns false if the command
  * is not to go on; after --help, without an error. */
 bool invocation_parse(Invocation *invocation, const GOptionEntry *own, GError **error);
+
+/* The settings as they are now, anew. */
+Config *invocation_load(const Invocation *invocation, GError **error);
 
 /* Puts the settings from flags over the others. invocation_parse() has done so once. */
 bool invocation_override(Invocation *invocation, GError **error);

@@ -7,7 +7,7 @@
 #include "report/reporter.h"
 #include "report/summary.h"
 
-static void name_reports(Invocation *invocation, const GPtrArray *paths)
+void name_reports(Invocation *invocation, const GPtrArray *paths)
 {
     g_autofree char *current = path_resolve(".");
     fflush(invocation->out.file);
@@ -29,8 +29,7 @@ bool conclude(Invocation *invocation, const Manifest *manifest, const Manifest *
         report_replay(out, earlier, manifest);
     else
         report_summary(out, &review);
-    bool is_written =
-        reports_write(&review, out->format < FORMAT_MARKDOWN ? out->file : stderr, paths, error);
+    bool is_written = reports_write(&review, invocation_log(invocation), paths, error);
     name_reports(invocation, paths);
     return is_written && gate_check(gate, &review, new_count, error);
 }

@@ -1,6 +1,8 @@
 #include "cli/progress.h"
 
 #include "base/text.h"
+#include "plugin/listeners.h"
+#include "report/diff.h"
 #include "report/summary.h"
 
 #include <sys/ioctl.h>
@@ -27,12 +29,13 @@ static char *describe(const Progress *progress, double now)
 {
     guint done = progress->tally.total;
     double elapsed = now - progress->planned;
-    g_autofree char *counts = tally_describe(&progress->tally);
+    g_autofree char *counts =
+        done && !progress->only_counts ? tally_describe(&progress->tally) : g_strdup("");
     g_autofree char *left = done >= ESTIMATE_MUTANTS && elapsed >= ESTIMATE_SECONDS
                                 ? text_duration(elapsed / done * (progress->total - done))
                                 : NULL;
     return g_strdup_printf("%u/%u%s%s%s%s%s", done, progress->total, left ? ", about " : "",
-                           left ? left : "", left ? " left" : "", done ? ": " : "", counts);
+                           left ? left : "", left ? " left" : "", *counts ? ": " : "", counts);
 }
 
 static void draw(Progress *progress, double now)
@@ -44,8 +47,7 @@ static void draw(Progress *progress, double now)
         g_string_append_c(
             line,
             (guint64)i * progress->total < (guint64)progress->tally.total * BAR_WIDTH ? '#' : '.');
-    g_string_append_printf(line, progress->total ? " %s" : "Running the tests without mutants: %s",
-                           text);
+    g_string_append_printf(line, progress->total ? " %s" : "Trying the project as it is: %s", text);
     struct winsize window = {0};
     ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
     fprintf(stderr, "\r%.*s\033[K", window.ws_col ? window.ws_col - 1 : 79, line->str);
@@ -68,9 +70,25 @@ static void refresh(Progress *progress)
     }
 }
 
+static void print_json(const Event *event)
+{
+    g_autoptr(json_t) message = event_to_json(event);
+    if (message && event->mutant) {
+        g_autofree char *diff = diff_text(event->mutant, DIFF_FULL);
+        json_object_set_new(message, "diff", json_string(diff));
+    }
+    g_autofree char *line = json_dumps(message, JSON_COMPACT);
+    if (line)
+        fprintf(stderr, "%s\n", line);
+}
+
 static void on_event(const Event *event, void *data)
 {
     Progress *progress = data;
+    if (progress->is_json) {
+        print_json(event);
+        return;
+    }
     switch (event->kind) {
     case EVENT_NOTE:
     case EVENT_WARNING:

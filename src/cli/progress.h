@@ -8,7 +8,9 @@
 typedef struct {
     Output out;
     bool is_terminal, is_drawn, has_spoken;
-    guint total; /* 0 until mutants are tested */
+    bool is_json;     /* each event is a line, as a listener would get it */
+    bool only_counts; /* the verdicts would mislead */
+    guint total;      /* 0 until mutants are tested */
     Tally tally;
     double began, planned, shown;
 } Progress;

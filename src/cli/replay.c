@@ -4,20 +4,10 @@
 /* The manifest says which mutants to test. Its settings, and so its commands, are not used. */
 static void drop_selection(Config *config)
 {
-    const OptionId choices[] = {OPTION_LANGUAGES,
-                                OPTION_CATEGORIES,
-                                OPTION_OPERATORS,
-                                OPTION_SINCE,
-                                OPTION_MAX_MUTANTS,
-                                OPTION_PER_FILE,
-                                OPTION_PER_FILE_PER_CATEGORY,
-                                OPTION_TIME_BUDGET,
-                                OPTION_SHARD};
-    for (size_t i = 0; i < G_N_ELEMENTS(choices); i++) {
-        const Option *option = &options[choices[i]];
-        g_autoptr(json_t) usual = json_loads(option->default_value, JSON_DECODE_ANY, NULL);
-        config_set(config, option->key, usual, ORIGIN_DEFAULT, NULL);
-    }
+    config_reset(config, OPTION_LANGUAGES);
+    config_reset(config, OPTION_CATEGORIES);
+    config_reset(config, OPTION_OPERATORS);
+    config_drop_sampling(config);
 }
 
 static GStrv paths_still_there(const Manifest *manifest, const char *root)
@@ -29,11 +19,6 @@ static GStrv paths_still_there(const Manifest *manifest, const char *root)
             g_strv_builder_add(paths, path);
     }
     return g_strv_builder_end(paths);
-}
-
-static bool is_among(const Mutant *mutant, void *ids)
-{
-    return g_hash_table_contains(ids, mutant->id);
 }
 
 static bool replay(Invocation *invocation, GError **error)
@@ -50,11 +35,7 @@ static bool replay(Invocation *invocation, GError **error)
     if (!project || (paths[0] && !project_mutate(project, paths, NULL, error)))
         return false;
     g_autoptr(GHashTable) ids = mutants_by_id(earlier->mutants);
-    mutants_keep(project->mutants, is_among, ids);
-    project->may_be_empty = true;
-    FOR_EACH (Project, part, project->parts)
-        part->population = 0;
-    project_distribute(project);
+    project_keep_only(project, ids);
     return run_and_conclude(invocation, project, earlier, error);
 }
 

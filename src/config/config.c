@@ -144,6 +144,21 @@ void config_free(Config *config)
     g_free(config);
 }
 
+void config_reset(Config *config, OptionId id)
+{
+    g_autoptr(json_t) usual = json_loads(options[id].default_value, JSON_DECODE_ANY, NULL);
+    config_set(config, options[id].key, usual, ORIGIN_DEFAULT, NULL);
+}
+
+void config_drop_sampling(Config *config)
+{
+    const OptionId ids[] = {OPTION_SINCE,       OPTION_MAX_MUTANTS,
+                            OPTION_PER_FILE,    OPTION_PER_FILE_PER_CATEGORY,
+                            OPTION_TIME_BUDGET, OPTION_SHARD};
+    for (size_t i = 0; i < G_N_ELEMENTS(ids); i++)
+        config_reset(config, ids[i]);
+}
+
 const char *config_text(const Config *config, OptionId id)
 {
     const char *text = json_string_value(config->values[id]);

@@ -31,6 +31,10 @@ bool config_set(Config *config, const char *key, json_t *value, const char *orig
 bool config_set_text(Config *config, const char *key, const char *text, const char *origin,
                      GError **error);
 
+void config_reset(Config *config, OptionId id);
+/* Resets those that take only some of the mutants: by a change, a share, a number or a time. */
+void config_drop_sampling(Config *config);
+
 const char *config_text(const Config *config, OptionId id); /* NULL if empty */
 gint64 config_integer(const Config *config, OptionId id);
 double config_number(const Config *config, OptionId id);

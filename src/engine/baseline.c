@@ -69,6 +69,7 @@ static bool survey(Baseline *baseline, Worker *worker, Pass pass, Outcome *outco
     Trial trial = {.is_survey = true,
                    .is_reversed = pass == PASS_BACKWARD,
                    .limits.late_seconds = is_edited ? &baseline->time_limit : NULL};
+    is_edited = is_edited && !baseline->project->keeps_brittle_tests;
     return worker_run_rewritten(worker,
                                 pass == PASS_REFERENCE ? worker->reference : runner_of(worker),
                                 &trial, is_edited ? with_harmless_edit : NULL, outcome, error);

@@ -3,7 +3,6 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "engine/baseline.h"
-#include "sandbox/system.h"
 
 typedef struct {
     Engine *engine;
@@ -39,15 +38,20 @@ static bool start_workers(Engine *engine, const RunnerType *fast, GError **error
            workers_do(engine->workers, start_worker, &start, project->events, error);
 }
 
-static bool check_sources(const Engine *engine, GError **error)
+Sandbox *engine_open_sandbox(const Project *project, GError **error)
 {
-    g_autofree char *copy = path_join(engine->sandbox->master, engine->sandbox->project_path);
-    FOR_EACH (const Source, source, engine->project->sources) {
-        if (!source_is_current(source, copy))
-            return fail(error, FAULT_INTERNAL,
-                        "%s changed while sabot was starting, or is in `not_copied`", source->path);
+    g_autoptr(Sandbox) sandbox = sandbox_new(project->config, project->entries, error);
+    if (!sandbox)
+        return NULL;
+    g_autofree char *copy = path_join(sandbox->master, sandbox->project_path);
+    FOR_EACH (const Source, source, project->sources) {
+        if (source_is_current(source, copy))
+            continue;
+        fail(error, FAULT_INTERNAL, "%s changed while sabot was starting, or is in `not_copied`",
+             source->path);
+        return NULL;
     }
-    return true;
+    return g_steal_pointer(&sandbox);
 }
 
 /* Says how many tests have a trait, and names the first. */
@@ -139,16 +143,10 @@ Engine *engine_start(const Project *project, const RunnerType *runner, guint job
     g_autoptr(Engine) engine = g_new0(Engine, 1);
     engine->project = project;
     engine->roster = roster ? g_array_ref(roster) : NULL;
-    engine->workers = g_ptr_array_new_with_free_func((GDestroyNotify)worker_free);
-    guint wanted = config_integer(project->config, OPTION_WORKERS);
     /* The baseline has work for two. */
-    guint count = MIN(wanted ? wanted : system_available_cores(), MAX(job_size, 2));
-    while (engine->workers->len < count)
-        g_ptr_array_add(engine->workers, worker_new(engine->workers->len + 1));
-
-    engine->sandbox = sandbox_new(project->config, project->entries, error);
-    if (!engine->sandbox || !check_sources(engine, error) ||
-        !start_workers(engine, runner->place ? runner : NULL, error))
+    engine->workers = workers_new(project->config, MAX(job_size, 2));
+    engine->sandbox = engine_open_sandbox(project, error);
+    if (!engine->sandbox || !start_workers(engine, runner->place ? runner : NULL, error))
         return NULL;
     Suite *suite = baseline_run(project, engine->workers, engine->switches, error);
     if (!suite)

@@ -13,6 +13,9 @@ typedef struct {
     Bench bench;
 } Engine;
 
+/* One whose copy has the very sources that were read. */
+Sandbox *engine_open_sandbox(const Project *project, GError **error);
+
 /* `job_size` is the number of mutants to come: no more workers are started than those. `roster`
  * has the tests of an earlier run, whose findings are then to hold; or is NULL. */
 Engine *engine_start(const Project *project, const RunnerType *runner, guint job_size,

@@ -11,8 +11,6 @@
 #include "sandbox/system.h"
 #include "source/changes.h"
 
-#define HEADER_BYTES 1024
-
 typedef struct {
     const Language *language;
     Rulebook *rulebook;
@@ -70,12 +68,6 @@ static bool is_selected(const Work *work, const Mutant *mutant, const Choice *ch
            is_among(work->categories, mutant->op->category);
 }
 
-static bool is_generated(const Source *source)
-{
-    return g_regex_match_full(source->language->generated, source->text,
-                              MIN(source->length, HEADER_BYTES), 0, 0, NULL, NULL);
-}
-
 static void mutate_file(void *data, guint index)
 {
     Work *work = data;
@@ -87,7 +79,7 @@ static void mutate_file(void *data, guint index)
         return;
     source->language = choice->language;
     source->part = choice->part;
-    if (!choice->is_named && choice->language->grammar && is_generated(source))
+    if (!choice->is_named && choice->language->grammar && language_is_generated(source))
         return;
     g_autoptr(GArray) extra = plugins_propose(work->plugins, source);
     file->harvest = generate_mutants(book_of(work, choice->language)->rulebook, source, extra);
@@ -289,7 +281,8 @@ static const Python *find_python(const Project *project)
 bool project_mutate(Project *project, char *const *paths, const Language *language, GError **error)
 {
     const Config *config = project->config;
-    g_autoptr(GPtrArray) choices = scope_choose(config, project->entries, paths, language, error);
+    g_autoptr(GPtrArray) choices =
+        scope_choose(config, project->entries, paths, (Breadth){.only = language}, error);
     if (!choices)
         return false;
     parts_assign(project, choices);

@@ -83,7 +83,7 @@ void project_free(Project *project)
 bool project_divide(Project *project, GError **error)
 {
     g_autoptr(GPtrArray) choices =
-        scope_choose(project->config, project->entries, NULL, NULL, error);
+        scope_choose(project->config, project->entries, NULL, (Breadth){0}, error);
     if (choices)
         parts_assign(project, choices);
     return choices != NULL;
@@ -119,6 +119,20 @@ void project_distribute(Project *project)
     FOR_EACH (Mutant, mutant, project->mutants)
         g_ptr_array_add(((Project *)project->parts->pdata[mutant->edits->source->part])->mutants,
                         mutant);
+}
+
+static bool is_among(const Mutant *mutant, void *ids)
+{
+    return g_hash_table_contains(ids, mutant->id);
+}
+
+void project_keep_only(Project *project, GHashTable *ids)
+{
+    mutants_keep(project->mutants, is_among, ids);
+    project->may_be_empty = true;
+    FOR_EACH (Project, part, project->parts)
+        part->population = 0;
+    project_distribute(project);
 }
 
 bool project_detect(Project *project, GError **error)

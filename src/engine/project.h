@@ -24,8 +24,9 @@ struct Project {
     Python *python;  /* after part_detect(), if it has Python sources */
     char *hindrance; /* after part_detect(): what rules out a fast runner, or NULL */
     bool has_tests;
-    const char *example; /* one of its files; NULL if it is left with none */
-    guint population;    /* how many mutants its own stand for, as a fair sample; else 0 */
+    bool keeps_brittle_tests; /* those that fail on a harmless edit are what is sought */
+    const char *example;      /* one of its files; NULL if it is left with none */
+    guint population;         /* how many mutants its own stand for, as a fair sample; else 0 */
 };
 
 /* Borrows `config`. */
@@ -47,6 +48,9 @@ void project_adopt(Project *project, GPtrArray *sources);
 
 /* Gives each part its sources and mutants, anew. */
 void project_distribute(Project *project);
+
+/* Drops the mutants whose ids are no keys of the table. */
+void project_keep_only(Project *project, GHashTable *ids);
 
 /* Detects what is open in each part that has sources. */
 bool project_detect(Project *project, GError **error);

@@ -97,6 +97,7 @@ typedef struct {
     GHashTable *excluded_in; /* by the name of a language */
     GHashTable *wanted;      /* the names of languages; empty for all */
     GHashTable *present;     /* the names of those that the project has files of */
+    bool takes_tests;
 } Scope;
 
 static void scope_clear(Scope *scope)
@@ -157,15 +158,17 @@ static bool has_own_globs(const Scope *scope, const Language *language)
 }
 
 /* A folder of scripts holds sources once the user names it. Tests do only by their own names. */
-static bool selects(const Selector *selector, const Entry *entry, const Language *language,
-                    bool is_claimed)
+static bool selects(const Scope *scope, const Selector *selector, const Entry *entry,
+                    const Language *language, bool is_claimed)
 {
     bool is_test = language_is_test(language, entry->path);
     if (selector->glob)
-        return glob_matches(selector->glob, entry->path) && !is_test;
+        return glob_matches(selector->glob, entry->path) &&
+               (!is_test || (scope->takes_tests && !entry->git_ignored));
     const char *below = *selector->path ? path_below(selector->path, entry->path) : entry->path;
     return below && !entry->git_ignored &&
-           (is_claimed ? !is_test : language_is_source(language, below));
+           ((is_test && scope->takes_tests) ||
+            (is_claimed ? !is_test : language_is_source(language, below)));
 }
 
 static Choice *choose(const Scope *scope, const Entry *entry)
@@ -186,7 +189,7 @@ static Choice *choose(const Scope *scope, const Entry *entry)
     Choice choice = {entry->path, language, .is_wanted = claim || is_listed};
     FOR_EACH (Selector, selector, scope->selectors) {
         bool is_named = same(selector->path, entry->path);
-        if (!is_named && (is_excluded || !selects(selector, entry, language, claim)))
+        if (!is_named && (is_excluded || !selects(scope, selector, entry, language, claim)))
             continue;
         selector->has_matched = true;
         choice.is_named |= is_named;
@@ -242,14 +245,15 @@ static bool add_selectors(Scope *scope, const Config *config, char *const *paths
 }
 
 GPtrArray *scope_choose(const Config *config, const GPtrArray *entries, char *const *paths,
-                        const Language *only, GError **error)
+                        Breadth breadth, GError **error)
 {
     g_auto(Scope) scope = {g_ptr_array_new_with_free_func(selector_free),
                            g_ptr_array_new_with_free_func(selector_free),
                            config_globs(config, OPTION_EXCLUDE),
                            g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_regex_unref),
                            g_hash_table_new(NULL, NULL),
-                           g_hash_table_new(NULL, NULL)};
+                           g_hash_table_new(NULL, NULL),
+                           breadth.takes_tests};
     OptionId setting = OPTION_COUNT;
     if (!read_languages(&scope, config, error) ||
         !add_selectors(&scope, config, paths, &setting, error))
@@ -263,7 +267,7 @@ GPtrArray *scope_choose(const Config *config, const GPtrArray *entries, char *co
     g_autoptr(GPtrArray) choices = g_ptr_array_new_with_free_func(choice_free);
     FOR_EACH (const Entry, entry, entries) {
         Choice *choice = choose(&scope, entry);
-        if (choice && (!only || only->name == choice->language->name))
+        if (choice && (!breadth.only || breadth.only->name == choice->language->name))
             g_ptr_array_add(choices, choice);
         else if (choice)
             choice_free(choice);

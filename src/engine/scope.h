@@ -14,10 +14,14 @@ typedef struct {
     guint part;      /* set later, by parts_assign() */
 } Choice;
 
-/* Choices in the order of `entries`, of one language if `only` is given. Fails if a path, a glob or
- * the project has no source. */
+typedef struct {
+    const Language *only; /* NULL for all */
+    bool takes_tests;
+} Breadth;
+
+/* Choices in the order of `entries`. Fails if a path, a glob or the project has no source. */
 GPtrArray *scope_choose(const Config *config, const GPtrArray *entries, char *const *paths,
-                        const Language *only, GError **error);
+                        Breadth breadth, GError **error);
 
 /* Leaves only these lines, which are pairs by path. */
 void scope_narrow(GPtrArray *choices, GHashTable *lines);

@@ -2,15 +2,9 @@
 
 #include "native/builder.h"
 #include "runner/python_env.h"
+#include "sandbox/system.h"
 
 #define TICK_MICROSECONDS 100000
-
-Worker *worker_new(guint number)
-{
-    Worker *worker = g_new0(Worker, 1);
-    worker->number = number;
-    return worker;
-}
 
 void worker_drop_fast_runner(Worker *worker)
 {
@@ -20,7 +14,7 @@ void worker_drop_fast_runner(Worker *worker)
     worker->setting.switches = NULL;
 }
 
-void worker_free(Worker *worker)
+static void worker_free(Worker *worker)
 {
     worker_drop_fast_runner(worker);
     if (worker->reference)
@@ -28,6 +22,18 @@ void worker_free(Worker *worker)
     g_clear_pointer(&worker->setting.workspace, workspace_free);
     g_free(worker->python);
     g_free(worker);
+}
+
+GPtrArray *workers_new(const Config *config, guint most)
+{
+    GPtrArray *workers = g_ptr_array_new_with_free_func((GDestroyNotify)worker_free);
+    guint wanted = config_integer(config, OPTION_WORKERS);
+    while (workers->len < MIN(wanted ? wanted : system_available_cores(), most)) {
+        Worker *worker = g_new0(Worker, 1);
+        worker->number = workers->len + 1;
+        g_ptr_array_add(workers, worker);
+    }
+    return workers;
 }
 
 static bool set_up(Worker *worker, const Project *project, GError **error)
@@ -47,12 +53,17 @@ static bool set_up(Worker *worker, const Project *project, GError **error)
     return worker->python != NULL;
 }
 
-bool worker_start(Worker *worker, const Worker *first, const Project *project,
-                  const Sandbox *sandbox, const RunnerType *fast, GError **error)
+bool worker_open(Worker *worker, const Project *project, const Sandbox *sandbox, GError **error)
 {
     worker->setting.sources = project->sources;
     worker->setting.workspace = workspace_new(sandbox, worker->number, error);
-    if (!worker->setting.workspace || !set_up(worker, project, error))
+    return worker->setting.workspace && set_up(worker, project, error);
+}
+
+bool worker_start(Worker *worker, const Worker *first, const Project *project,
+                  const Sandbox *sandbox, const RunnerType *fast, GError **error)
+{
+    if (!worker_open(worker, project, sandbox, error))
         return false;
     const Builder *builder = builder_for(project->sources);
     if (builder && builder->equip && !builder->equip(worker->setting.workspace, error))

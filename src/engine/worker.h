@@ -12,10 +12,13 @@ typedef struct {
     Runner *fast; /* NULL if the reference does all */
 } Worker;
 
-Worker *worker_new(guint number);
-void worker_free(Worker *worker);
+/* As many as the settings want, up to `most`, in a new array that owns them. */
+GPtrArray *workers_new(const Config *config, guint most);
 
-/* Makes the workspace, sets it up and builds it. `fast` may be NULL. If there is anything to build,
+/* Makes the workspace and sets it up. */
+bool worker_open(Worker *worker, const Project *project, const Sandbox *sandbox, GError **error);
+
+/* Opens it, and builds the project. `fast` may be NULL. If there is anything to build,
  * `first` is this worker or one that has been started. */
 bool worker_start(Worker *worker, const Worker *first, const Project *project,
                   const Sandbox *sandbox, const RunnerType *fast, GError **error);

@@ -6,6 +6,8 @@
 #include "base/yaml_reader.h"
 #include "source/glob.h"
 
+#define HEADER_BYTES 1024
+
 static GPtrArray *languages;
 static GHashTable *owners, *sharers; /* by extension */
 
@@ -160,6 +162,12 @@ bool language_is_test(const Language *language, const char *path)
 bool language_is_source(const Language *language, const char *path)
 {
     return !language_is_test(language, path) && !glob_matches(language->not_sources, path);
+}
+
+bool language_is_generated(const Source *source)
+{
+    return g_regex_match_full(source->language->generated, source->text,
+                              MIN(source->length, HEADER_BYTES), 0, 0, NULL, NULL);
 }
 
 void language_list(const json_t *data, const char *kind, GStrvBuilder *names)

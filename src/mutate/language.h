@@ -34,6 +34,9 @@ bool language_is_test(const Language *language, const char *path);
 /* Whether a file is mutated when the user names none: it is no test, example or build script. */
 bool language_is_source(const Language *language, const char *path);
 
+/* Whether its first lines say that a program wrote it. */
+bool language_is_generated(const Source *source);
+
 /* NULL if it is absent, or is YAML's `~`. */
 const char *language_text_at(const json_t *object, const char *key);
 

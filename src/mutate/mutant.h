@@ -73,6 +73,11 @@ Mutant *mutant_new(guint edit_count);
 Mutant *mutant_copy_pending(const Mutant *mutant); /* without its verdict */
 void mutant_free(Mutant *mutant);
 
+static inline bool mutant_is_variant(const Mutant *mutant)
+{
+    return same(mutant->op->category, CATEGORY_VARIANT);
+}
+
 /* With all that came with the verdict. */
 void mutant_clear_verdict(Mutant *mutant);
 

@@ -5,6 +5,9 @@
 
 #define CATEGORIES "logic boundary arithmetic value statement error-handling security concurrency"
 
+/* That of the operations of `sabot morph`. */
+#define CATEGORY_VARIANT "variant"
+
 typedef enum {
     SEVERITY_LOW,
     SEVERITY_MEDIUM,

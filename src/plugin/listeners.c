@@ -43,18 +43,24 @@ Listeners *listeners_start(const Config *config, Events *warnings)
     return listeners;
 }
 
-void listeners_tell(Listeners *listeners, const Event *event)
+json_t *event_to_json(const Event *event)
 {
     const char *names[] = {[EVENT_NOTE] = "note",       [EVENT_WARNING] = "warning",
                            [EVENT_PLAN] = "plan",       [EVENT_VERDICT] = "verdict",
                            [EVENT_REVOKED] = "revoked", [EVENT_DONE] = NULL};
-    if (!listeners->programs->len || !names[event->kind])
-        return;
+    if (!names[event->kind])
+        return NULL;
     g_autofree char *text = event->text ? g_utf8_make_valid(event->text, -1) : NULL;
-    broadcast(listeners,
-              json_pack("{ss ss* so* so*}", "event", names[event->kind], "text", text, "mutant",
-                        event->mutant ? mutant_to_json(event->mutant) : NULL, "total",
-                        event->kind == EVENT_PLAN ? json_integer(event->total) : NULL));
+    return json_pack("{ss ss* so* so*}", "event", names[event->kind], "text", text, "mutant",
+                     event->mutant ? mutant_to_json(event->mutant) : NULL, "total",
+                     event->kind == EVENT_PLAN ? json_integer(event->total) : NULL);
+}
+
+void listeners_tell(Listeners *listeners, const Event *event)
+{
+    json_t *message = listeners->programs->len ? event_to_json(event) : NULL;
+    if (message)
+        broadcast(listeners, message);
 }
 
 void listeners_finish(Listeners *listeners, const Manifest *manifest)

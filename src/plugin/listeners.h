@@ -10,6 +10,9 @@ typedef struct Listeners Listeners;
 /* `warnings` hears of those that fail. */
 Listeners *listeners_start(const Config *config, Events *warnings);
 
+/* As a listener gets it; NULL for one that is not passed on. */
+json_t *event_to_json(const Event *event);
+
 void listeners_tell(Listeners *listeners, const Event *event);
 
 /* Sends the last event, waits a little for them to end, and frees them. `manifest` may be NULL. */

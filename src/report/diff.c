@@ -44,40 +44,65 @@ static void add_context(Diff *diff, const Source *source, gint64 first, gint64 l
     }
 }
 
-static void add_edit(Diff *diff, const Edit *edit)
+static guint first_line_of(const Edit *edit)
+{
+    return source_line_of(edit->source, edit->start);
+}
+
+/* Adds the edits from `edit` on that share lines, and returns the next. `shown` is the last line of
+ * that file so far. */
+static const Edit *add_hunk(Diff *diff, const Edit *edit, const Edit *end, guint *shown)
 {
     const Source *source = edit->source;
-    guint first = source_line_of(source, edit->start);
-    guint last = source_line_of(source, edit->end);
+    guint first = first_line_of(edit);
+    guint last = first;
     guint start = source_line_start(source, first);
-    guint end = MAX(source_line_end(source, last), edit->end);
+    guint copied = start;
     diff->indent = diff->size == DIFF_SMALL ? strspn(source->text + start, " \t") : 0;
     diff->column = (glong)source_position(source, edit->start).column - diff->indent;
-    g_autofree char *after =
-        g_strdup_printf("%.*s%s%.*s", (int)(edit->start - start), source->text + start,
-                        edit->replacement, (int)(end - edit->end), source->text + edit->end);
-    add_context(diff, source, (gint64)first - CONTEXT_LINES, (gint64)first - 1);
-    add_lines(diff, '-', source->text + start, end - start);
-    add_lines(diff, '+', after, strlen(after));
-    add_context(diff, source, last + 1, last + CONTEXT_LINES);
+    g_autoptr(GString) after = g_string_new(NULL);
+    for (; edit < end && edit->source == source && first_line_of(edit) <= last; edit++) {
+        g_string_append_len(after, source->text + copied, edit->start - copied);
+        g_string_append(after, edit->replacement);
+        copied = edit->end;
+        last = source_line_of(source, copied);
+    }
+    guint stop = MAX(source_line_end(source, last), copied);
+    g_string_append_len(after, source->text + copied, stop - copied);
+    add_context(diff, source, MAX((gint64)first - CONTEXT_LINES, *shown + 1), (gint64)first - 1);
+    add_lines(diff, '-', source->text + start, stop - start);
+    add_lines(diff, '+', after->str, after->len);
+    *shown = last + (diff->size == DIFF_FULL ? CONTEXT_LINES : 0);
+    if (edit < end && edit->source == source)
+        *shown = MIN(*shown, first_line_of(edit) - 1);
+    add_context(diff, source, last + 1, *shown);
+    return edit;
+}
+
+char *diff_text(const Mutant *mutant, DiffSize size)
+{
+    Diff diff = {.text = g_string_new(NULL), .size = size};
+    const Edit *end = mutant->edits + mutant->edit_count;
+    guint shown = 0;
+    for (const Edit *edit = mutant->edits; edit < end; edit = add_hunk(&diff, edit, end, &shown)) {
+        g_autofree char *path = g_strdelimit(g_strdup(edit->source->path), "\n", ' ');
+        bool opens_file = mutant_edit_opens_file(mutant, edit - mutant->edits);
+        shown = opens_file ? 0 : shown;
+        if (edit > mutant->edits &&
+            (opens_file || first_line_of(edit) > shown + 1 + (size == DIFF_FULL) * CONTEXT_LINES))
+            g_string_append_printf(diff.text, "@ %s:%u\n", path, first_line_of(edit));
+    }
+    return g_string_free(diff.text, FALSE);
 }
 
 void diff_print(const Output *out, const Mutant *mutant, DiffSize size)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
-    Diff diff = {.text = text, .size = size};
-    for (const Edit *edit = mutant->edits; edit < mutant->edits + mutant->edit_count; edit++) {
-        g_autofree char *path = g_strdelimit(g_strdup(edit->source->path), "\n", ' ');
-        if (edit > mutant->edits)
-            g_string_append_printf(text, "@ %s:%u\n", path,
-                                   source_line_of(edit->source, edit->start));
-        add_edit(&diff, edit);
-    }
+    g_autofree char *text = diff_text(mutant, size);
     if (out->format == FORMAT_MARKDOWN) {
-        output_block(out, "diff", text->str);
+        output_block(out, "diff", text);
         return;
     }
-    for (const char *line = text->str, *end; (end = strchr(line, '\n')); line = end + 1) {
+    for (const char *line = text, *end; (end = strchr(line, '\n')); line = end + 1) {
         Color color = *line == '-' ? COLOR_RED : *line == '+' ? COLOR_GREEN : COLOR_FAINT;
         output_print(out, color, "    %.*s", (int)(end - line), line);
         fputc('\n', out->file);

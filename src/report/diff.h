@@ -9,4 +9,7 @@ typedef enum {
     DIFF_FULL,  /* every line, and some around them */
 } DiffSize;
 
+/* A new string. */
+char *diff_text(const Mutant *mutant, DiffSize size);
+
 void diff_print(const Output *out, const Mutant *mutant, DiffSize size);

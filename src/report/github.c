@@ -28,7 +28,8 @@ static void print(const Review *review, FILE *out)
         fprintf(out, ",line=%u,endLine=%u", start.line, end.line);
         if (start.line == end.line)
             fprintf(out, ",col=%u,endColumn=%u", start.column, end.column);
-        fprintf(out, ",title=Undetected mutant %.*s::", SHORT_ID_LENGTH, mutant->id);
+        fprintf(out, ",title=%s %.*s::", review_wording(mutant)->title, SHORT_ID_LENGTH,
+                mutant->id);
         print_escaped(out, sentence, "");
         fputc('\n', out);
     }

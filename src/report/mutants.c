@@ -2,7 +2,8 @@
 
 #include "base/parallel.h"
 #include "base/text.h"
-#include "mutate/proposals.h"
+#include "mutate/definitions.h"
+#include "mutate/language.h"
 #include "sandbox/system.h"
 #include "store/manifest.h"
 
@@ -142,29 +143,13 @@ void report_mutants(const Output *out, const GPtrArray *mutants, const double *s
         output_table(out, titles, rows);
 }
 
-/* Whole lines: of the innermost named definition around the edit, or else just around it. */
-static Span surroundings_of(const Edit *edit)
-{
-    const Source *source = edit->source;
-    g_autoptr(GPtrArray) none = g_ptr_array_new();
-    g_autoptr(Rulebook) rulebook = rulebook_new(source->language, none, (char *[]){NULL}, NULL);
-    g_auto(Findings) findings = findings_gather(rulebook, source, NULL);
-    Span span = {edit->start, edit->end};
-    for (guint i = 0; i < findings.definitions->len; i++) {
-        const Definition *each = &g_array_index(findings.definitions, Definition, i);
-        if (each->name.end && each->span.start <= edit->start && edit->end <= each->span.end)
-            span = each->span;
-    }
-    return (Span){source_line_start(source, source_line_of(source, span.start)),
-                  MAX(source_line_end(source, source_line_of(source, span.end)), span.end)};
-}
-
 void report_surroundings(const Output *out, const Mutant *mutant)
 {
     const Edit *end = mutant->edits + mutant->edit_count;
     for (const Edit *edit = mutant->edits; edit < end;) {
         const Source *source = edit->source;
-        Span span = surroundings_of(edit);
+        g_autoptr(GArray) definitions = definitions_find(source);
+        Span span = definitions_around(definitions, edit);
         g_autofree char *before =
             g_strdup_printf("%.*s\n", (int)(span.end - span.start), source->text + span.start);
         g_autoptr(GString) after = g_string_new(NULL);

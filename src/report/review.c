@@ -82,6 +82,17 @@ char *review_path(const Review *review, const Source *source)
     return path_join(review->manifest->folder ? review->manifest->folder : "", source->path);
 }
 
+const Wording *review_wording(const Mutant *mutant)
+{
+    static const Wording of_mutant = {
+        "Undetected mutant", "The tests pass with this bug in the code.",
+        "Add a test that fails on this edit, or mark the line with `sabot: skip`."};
+    static const Wording of_variant = {
+        "Noticed variant", "This edit keeps behaviour, but the build, a test or a tool notices it.",
+        "Make what has noticed it rest on behaviour, and not on spelling."};
+    return mutant_is_variant(mutant) ? &of_variant : &of_mutant;
+}
+
 char *review_sentence(const Mutant *mutant)
 {
     const Edit *edit = mutant->edits;
@@ -95,6 +106,9 @@ char *review_sentence(const Mutant *mutant)
                                 ? g_strdup_printf(", with %u more edit%s", mutant->edit_count - 1,
                                                   plural(mutant->edit_count - 1))
                                 : NULL;
+    if (mutant_is_variant(mutant))
+        return g_strconcat("This ", mutant->verdict.reason, ", though it keeps behaviour: ", change,
+                           more, NULL);
     return g_strconcat(mutant->verdict.status == STATUS_UNCOVERED
                            ? "No test runs this code, so none fails when "
                            : "No test fails when ",

@@ -30,8 +30,10 @@ static json_t *location_of(const Review *review, const Edit *edit)
 static json_t *result_of(const Review *review, const Mutant *mutant)
 {
     g_autofree char *sentence = review_sentence(mutant);
-    g_autofree char *text =
-        g_strdup_printf("%s. To try it: sabot apply %.*s", sentence, SHORT_ID_LENGTH, mutant->id);
+    g_autofree char *text = mutant_is_variant(mutant)
+                                ? g_strdup(sentence)
+                                : g_strdup_printf("%s. To try it: sabot apply %.*s", sentence,
+                                                  SHORT_ID_LENGTH, mutant->id);
     json_t *others = json_array();
     for (guint i = 1; i < mutant->edit_count; i++)
         json_array_append_new(others, location_of(review, &mutant->edits[i]));
@@ -48,17 +50,15 @@ static json_t *list_rules(const Review *review)
     json_t *rules = json_array();
     FOR_EACH (const Mutant, mutant, review->ranked) {
         const Operator *op = mutant->op;
+        const Wording *wording = review_wording(mutant);
         if (!g_hash_table_add(seen, (gpointer)op->name))
             continue;
-        g_autofree char *title = g_strdup_printf("Undetected mutant: %s", op->name);
-        json_array_append_new(
-            rules,
-            json_pack(
-                "{ss so so so s{s[s]}}", "id", op->name, "shortDescription", message_of(title),
-                "fullDescription", message_of("The tests pass with this bug in the code."), "help",
-                message_of(
-                    "Add a test that fails on this edit, or mark the line with `sabot: skip`."),
-                "properties", "tags", op->category));
+        g_autofree char *title = g_strdup_printf("%s: %s", wording->title, op->name);
+        json_array_append_new(rules, json_pack("{ss so so so s{s[s]}}", "id", op->name,
+                                               "shortDescription", message_of(title),
+                                               "fullDescription", message_of(wording->meaning),
+                                               "help", message_of(wording->advice), "properties",
+                                               "tags", op->category));
     }
     return rules;
 }

@@ -33,6 +33,11 @@ char *workspace_translate(const Workspace *workspace, const char *text)
     return replace_folder(text, workspace->sandbox->config->root, workspace->root);
 }
 
+char *workspace_translate_back(const Workspace *workspace, const char *text)
+{
+    return replace_folder(text, workspace->root, workspace->sandbox->config->root);
+}
+
 static void make_environment(Workspace *workspace, guint number)
 {
     workspace->env = g_get_environ();
@@ -229,7 +234,12 @@ bool workspace_run(Workspace *workspace, char *const *command, char *const *env,
 
 char *workspace_output(const Workspace *workspace)
 {
-    g_autofree char *path = path_join(workspace->scratch, "output");
+    return workspace_read_scratch(workspace, "output");
+}
+
+char *workspace_read_scratch(const Workspace *workspace, const char *name)
+{
+    g_autofree char *path = path_join(workspace->scratch, name);
     g_autofree char *bytes = NULL;
     gsize length = 0;
     g_file_get_contents(path, &bytes, &length, NULL);
@@ -243,8 +253,7 @@ char *workspace_last_output(const Workspace *workspace)
     ssize_t length = pread(workspace->output, buffer, sizeof buffer, start);
     g_autofree char *text = text_printable(buffer, MAX(length, 0));
     const char *first_whole_line = start > 0 && strchr(text, '\n') ? strchr(text, '\n') + 1 : text;
-    return g_strchomp(
-        replace_folder(first_whole_line, workspace->root, workspace->sandbox->config->root));
+    return g_strchomp(workspace_translate_back(workspace, first_whole_line));
 }
 
 bool workspace_fail(const Workspace *workspace, const char *headline, GError **error)

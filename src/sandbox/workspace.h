@@ -32,6 +32,7 @@ void workspace_setenv(Workspace *workspace, const char *name, const char *value)
 
 /* `text` with each mention of the user's project turned into one of the workspace. */
 char *workspace_translate(const Workspace *workspace, const char *text);
+char *workspace_translate_back(const Workspace *workspace, const char *text);
 
 /* Writes `bytes` over a source, with a time of change that no cache has seen. */
 bool workspace_edit(Workspace *workspace, const Source *source, GBytes *bytes, GError **error);
@@ -75,6 +76,9 @@ bool workspace_fail(const Workspace *workspace, const char *headline, GError **e
 
 /* All that the last command printed, as a new string. */
 char *workspace_output(const Workspace *workspace);
+
+/* A file of the scratch folder as valid text, in a new string; empty if there is none. */
+char *workspace_read_scratch(const Workspace *workspace, const char *name);
 
 /* The end of what the last command printed, as a new string. */
 char *workspace_last_output(const Workspace *workspace);

@@ -1,0 +1,1 @@
+rootProject.name = "sabot-intellij"

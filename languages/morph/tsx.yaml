@@ -1,0 +1,1 @@
+with: [braces, ecmascript, types, jsx]
