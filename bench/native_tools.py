@@ -68,14 +68,25 @@ class SabotLikeGremlins(NarrowedSabot):
     )
 
 
+class SabotLikeCargoMutants(NarrowedSabot):
+    """With only the kinds of operator that cargo-mutants has."""
+
+    OPERATORS = (
+        *SabotLikeGremlins.OPERATORS,
+        *("logical-operator", "negation-removal", "bitwise-operator", "compound-assignment"),
+        *("return-value", "body-removal", "arm-removal"),
+    )
+
+
 PEERS: dict[str, type[Peer]] = {"go": Gremlins, "cargo": CargoMutants, "cc": Reference}
+NARROWED: dict[str, type[Sabot]] = {"go": SabotLikeGremlins, "cargo": SabotLikeCargoMutants}
 
 
 def main() -> None:
     parser = duels.new_parser(__doc__, Peer.name)
     parser.add_argument("subjects", nargs="+", metavar="FOLDER[:PATTERN]")
     parser.add_argument(
-        "--all-operators", action="store_true", help="sabot's, and not only gremlins' kinds"
+        "--all-operators", action="store_true", help="sabot's, and not only the peer's kinds"
     )
     options = parser.parse_args()
     pairs: list[duels.Duel] = []
@@ -85,7 +96,7 @@ def main() -> None:
         folder = Path(name)
         runners.append(json.loads(duels.ask(options.sabot, folder, "show", "config"))["runner"])
         files = [f for f in duels.files_to_mutate(options.sabot, folder) if re.search(pattern, f)]
-        own = SabotLikeGremlins if runners[-1] == "go" and not options.all_operators else Sabot
+        own = Sabot if options.all_operators else NARROWED.get(runners[-1], Sabot)
         pairs.append(duels.Duel(folder, files, own(), PEERS[runners[-1]]()))
     results = list(zip(pairs, runners, duels.fight(pairs, options), strict=True))
     rows = [[duel.folder.name, runner, *cells] for duel, runner, (_, cells) in results]

@@ -80,8 +80,10 @@ static bool run_originals(Course *course, const Worker *worker, const Source *so
                           const Printout *originals[], GError **error)
 {
     for (Stage stage = STAGE_BUILD; stage <= STAGE_TOOL; stage++) {
-        if (command_for(course, stage, source) &&
-            !(originals[stage] = run_original(course, worker, stage, source, error)))
+        if (!command_for(course, stage, source))
+            continue;
+        originals[stage] = run_original(course, worker, stage, source, error);
+        if (!originals[stage])
             return false;
     }
     return true;
@@ -114,10 +116,13 @@ static bool try_variant(Course *course, const Worker *worker, Variant *variant, 
     const Printout *originals[STAGE_TOOL + 1] = {0};
     g_autoptr(GBytes) bytes = mutant_apply(variant->mutant, source);
     if (!run_originals(course, worker, source, originals, error) ||
-        !workspace_edit(workspace, source, bytes, error) ||
-        (originals[STAGE_BUILD] &&
-         !(variant->build = run_like(course, worker, originals[STAGE_BUILD], source, error))))
+        !workspace_edit(workspace, source, bytes, error))
         return false;
+    if (originals[STAGE_BUILD]) {
+        variant->build = run_like(course, worker, originals[STAGE_BUILD], source, error);
+        if (!variant->build)
+            return false;
+    }
     bool is_built = !variant->build || printout_succeeded(variant->build);
     if (is_built && originals[STAGE_TOOL]) {
         g_autoptr(Printout) own = run_like(course, worker, originals[STAGE_TOOL], source, error);

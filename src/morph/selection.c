@@ -120,8 +120,8 @@ static bool adopt_sources(Search *search, GError **error)
         if (file->error)
             events_say(project->events, EVENT_WARNING, "%s. It gets no variant",
                        file->error->message);
-        bool stands_in = file->source && !search->morph->variants->len && !project->sources->len;
-        if (stands_in || g_hash_table_contains(edited, file->source)) {
+        bool stands_in = !search->morph->variants->len && !project->sources->len;
+        if (file->source && (stands_in || g_hash_table_contains(edited, file->source))) {
             file->source->index = project->sources->len;
             g_ptr_array_add(project->sources, g_steal_pointer(&file->source));
         }

@@ -116,6 +116,7 @@ static bool check_syntax(Command *command, const Mutant *mutant, Outcome *outcom
 static void conclude(const Meter *meter, int status, Result failure, Outcome *outcome)
 {
     outcome->used = meter->used;
+    outcome->testing_seconds += meter->used.seconds;
     outcome->reason = meter->exceeded;
     if (meter->exceeded || status != 0)
         outcome->result = meter->exceeded ? RESULT_CUT : failure;

@@ -104,7 +104,7 @@ typedef struct {
     bool has_state;
     guint64 state; /* a digest of what the tests have left behind; 0 may stand for nothing */
     Usage used;
-    double testing_seconds; /* in compiling, loading and testing, as an agent saw it; else 0 */
+    double testing_seconds; /* in compiling, loading and testing; 0 if that is not known */
     int exit_status;        /* of a test command */
     GArray *ran;            /* the sites of bodies and of readings; NULL if unknown */
     json_t

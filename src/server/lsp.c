@@ -101,6 +101,12 @@ static Document *document_of(const Server *server, const json_t *params)
     return uri ? g_hash_table_lookup(server->documents, uri) : NULL;
 }
 
+static void shut_down(Server *server, json_t *id)
+{
+    server->is_closing = true;
+    rpc_answer(server->rpc, id, NULL);
+}
+
 static void answer(Server *server, json_t *id, const char *method, const json_t *params)
 {
     Rpc *rpc = server->rpc;
@@ -112,8 +118,8 @@ static void answer(Server *server, json_t *id, const char *method, const json_t 
         rpc_refuse(rpc, id, RPC_NOT_INITIALIZED, "`initialize` comes first");
     else if (server->is_closing)
         rpc_refuse(rpc, id, RPC_INVALID, "the server has been shut down");
-    else if ((server->is_closing = same(method, "shutdown")))
-        rpc_answer(rpc, id, NULL);
+    else if (same(method, "shutdown"))
+        shut_down(server, id);
     else if (same(method, "workspace/executeCommand"))
         lsp_execute(server, id, params);
     else if (same(method, "textDocument/hover"))

@@ -116,13 +116,13 @@ static bool aim(const Server *server, const char *command, const json_t *argumen
     if (!document)
         return fail(error, FAULT_USAGE, "%s takes the URI of an open file", command);
     const Site *named = id ? g_hash_table_lookup(document->by_id, id) : NULL;
-    if (!named && !same(command, COMMAND_FILE))
+    bool is_whole_file = same(command, COMMAND_FILE);
+    if (!named && !is_whole_file)
         return fail(error, FAULT_USAGE, "the file no longer has that mutant");
     g_autoptr(GStrvBuilder) ids = g_strv_builder_new();
     FOR_EACH (const Site, site, document->sites) {
-        if (same(command, COMMAND_MUTANT)
-                ? site != named
-                : !same(command, COMMAND_FILE) && !sites_share_home(site, named))
+        if (!is_whole_file &&
+            (same(command, COMMAND_MUTANT) ? site != named : !sites_share_home(site, named)))
             continue;
         if (site->is_edited)
             return fail(error, FAULT_USAGE, "save the file first: the tests run on what is saved");
