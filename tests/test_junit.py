@@ -340,7 +340,8 @@ def test_an_inline_function_whose_copies_bear_no_mark(project):
     pom = (FIXTURES / "jvm-kotlin/pom.xml").read_text()
     silence = '@file:Suppress("INVISIBLE_REFERENCE", "INVISIBLE_MEMBER")\n'
     own = "@kotlin.internal.InlineOnly inline fun isAdult(age: Int) = age >= 18\n"
-    tests = "class OwnTest { @org.junit.jupiter.api.Test fun old() = check(isAdult(30)) }\n"
+    own += "fun age() = 30\n"
+    tests = "class OwnTest { @org.junit.jupiter.api.Test fun old() = check(isAdult(age())) }\n"
     files = {"src/main/kotlin/Own.kt": silence + own, "src/test/kotlin/OwnTest.kt": tests}
     project.write({"pom.xml": pom, **files}).sabot("run", BOUNDARY)
     assert [(each["status"], each["runner"]) for each in project.manifest["mutants"]] == [
