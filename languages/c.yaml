@@ -180,7 +180,9 @@ switches:
       ((do_statement body: (_) @site condition: (_) @_test) (#not-match? @_test "\\A\\((0|false)\\)"))
     open: "if (sabot_on(0)) {} else "
   mentions: (statement_identifier) @label
-  needs_line: '\n\s*#|\\\r?\n'
+  needs_line: '\n\s*+#\s*+(?!if|el|endif)|\\\r?\n|\n\s*#[\s\S]*\bR"|\bR"[\s\S]*\n\s*#'
+  may_lack: ;
+  keeps_lines: '\n\s*#'
 
 separable: |
   (function_definition body: (compound_statement) @body)

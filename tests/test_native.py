@@ -302,6 +302,52 @@ def test_a_function_whose_end_the_parser_mistakes(project):
     assert {runner for _, runner in results(project)} == {"command"}
 
 
+def test_blocks_with_conditions_and_macro_loops_get_switches(project):
+    source = """#define REPEAT(i, n) for (int i = 0; i < n; i++)
+        int run(int n) {
+            switch (n) {
+            case 1: /* a comment
+                       of two lines */
+                REPEAT(i, 2) { n *= 3; }
+                break; // and one more
+        #ifdef NEVER
+            case 2: return nothing;
+        #else
+            case 3: return 4;
+        #endif
+            case 5: return 5;
+            }
+            return n;
+        }
+        int is_adult(int age) { return __LINE__; }"""
+    tests = {
+        "arms": "assert(run(1) == 9 && run(3) == 4 && run(5) == 5);",
+        "line": "assert(is_adult(0) == 17);",
+    }
+    log = c_project(project, source, tests).sabot("run", "--operator=arm-removal").stderr
+    assert "Warning" not in log
+    assert [(each["line"], each["status"]) for each in project.manifest["mutants"]] == [
+        (4, "killed"),
+        (9, "ignored"),
+        (11, "killed"),
+        (13, "survived"),
+    ]
+    assert {runner for _, runner in results(project)} == {"cc"}
+
+
+@pytest.mark.toolchains
+def test_rounds_that_grow_a_deadlock_and_a_wait_that_ends(project):
+    source = """import (_ "net"; "sync"; "time")
+        var lock sync.Mutex
+        func grow(n int) (text string) { for n > 0 { text += "."; n /= 2 }; return }
+        func twice(n int) { lock.Lock(); if n > 1 { lock.Lock() }; lock.Unlock() }
+        func wait(n int) { if n > 1 { lock.Lock(); time.AfterFunc(3e9, lock.Unlock); twice(0) } }"""
+    go_project(project, source, {"All": "twice(1); grow(1); wait(1)"})
+    project.sabot("run", "--operator=comparison-boundary")
+    found = [each["reason"] or each["status"] for each in project.manifest["mutants"]]
+    assert found == ["cpu", "time", "survived"]
+
+
 def test_a_function_of_thousands_of_lines(project):
     body = "".join(f"if (age == {n}) return 0;\n" for n in range(200, 3200))
     source = f"int is_adult(int age) {{\n{body}return age >= 18; }}"

@@ -26,18 +26,21 @@ void *sabot_mmap(void *, __SIZE_TYPE__, int, int, int, long)
 #endif
 
 static volatile struct sabot_board *sabot_shared;
+/* The sites from this one on, and how many more, that the board has to hear of. */
+static unsigned sabot_first, sabot_more = ~0U;
 
-SABOT_UNWATCHED static void sabot_attach(void)
+SABOT_UNWATCHED __attribute__((constructor)) static void sabot_attach(void)
 {
     const int read_write = 2, may_read_and_write = 3, shared = 1;
     int file = sabot_open("SABOT_BOARD", read_write);
     sabot_shared =
         (struct sabot_board *)sabot_mmap(0, SABOT_SIZE, may_read_and_write, shared, file, 0);
     sabot_close(file);
+    if (sabot_shared->mutant >= 0)
+        sabot_first = (unsigned)sabot_shared->mutant, sabot_more = 0;
 }
 
-/* Test builds are not optimised, and this runs for each mutant of each statement. */
-SABOT_UNWATCHED __attribute__((optimize("O2"))) static int sabot_on(int site)
+SABOT_UNWATCHED static int sabot_on(int site)
 {
     if (!sabot_shared)
         sabot_attach();
@@ -48,4 +51,7 @@ SABOT_UNWATCHED __attribute__((optimize("O2"))) static int sabot_on(int site)
         __builtin_trap();
     return site && site == sabot_shared->mutant;
 }
+
+/* Test builds are not optimised, and this runs for each mutant of each statement. */
+#define sabot_on(site) ((!site || site - sabot_first <= sabot_more) && sabot_on(site))
 #endif

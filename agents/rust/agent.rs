@@ -25,6 +25,9 @@ const SHARED: i32 = 1;
 
 static BOARD: AtomicPtr<Board> = AtomicPtr::new(null_mut());
 
+/// The only site beside the loops that the board has to hear of; below 0 for all.
+static WANTED: AtomicI64 = AtomicI64::new(-1);
+
 fn board() -> &'static Board {
     // SAFETY: sabot has made the file before the build, with the size of a board.
     unsafe {
@@ -42,8 +45,15 @@ fn board() -> &'static Board {
 /// The second argument only makes the compiler list the site among its dependencies.
 #[inline(never)]
 pub fn on(site: i64, _: Option<&str>) -> bool {
+    let wanted = WANTED.load(Relaxed);
+    (site == 0 || site == wanted || wanted < 0) && tell(site)
+}
+
+#[inline(never)]
+fn tell(site: i64) -> bool {
     let board = board();
     let mutant = board.mutant.load(Relaxed);
+    WANTED.store(mutant, Relaxed);
     if site != 0 && site != mutant && mutant >= 0 {
         return false;
     }

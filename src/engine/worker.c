@@ -28,7 +28,8 @@ GPtrArray *workers_new(const Config *config, guint most)
 {
     GPtrArray *workers = g_ptr_array_new_with_free_func((GDestroyNotify)worker_free);
     guint wanted = config_integer(config, OPTION_WORKERS);
-    while (workers->len < MIN(wanted ? wanted : system_available_cores(), most)) {
+    wanted = wanted ? wanted : system_available_cores();
+    while (workers->len < MIN(wanted, most)) {
         Worker *worker = g_new0(Worker, 1);
         worker->number = workers->len + 1;
         g_ptr_array_add(workers, worker);

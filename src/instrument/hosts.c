@@ -130,6 +130,27 @@ static Candidate *parent_of(const Hosts *hosts, const Candidate *candidate)
     return candidate_at(hosts, candidate->parent);
 }
 
+static bool has_fault(TSNode node, const char *implied, guint end)
+{
+    if (ts_node_is_missing(node))
+        return !same(ts_node_type(node), implied) || ts_node_end_byte(node) >= end;
+    bool is_found = ts_node_is_error(node);
+    TSTreeCursor cursor = ts_tree_cursor_new(node);
+    for (bool more = ts_node_has_error(node) && ts_tree_cursor_goto_first_child(&cursor);
+         more && !is_found; more = ts_tree_cursor_goto_next_sibling(&cursor))
+        is_found = has_fault(ts_tree_cursor_current_node(&cursor), implied, end);
+    ts_tree_cursor_delete(&cursor);
+    return is_found;
+}
+
+/* As when an `#if` cuts through a block: it may not end where the parser has guessed. A loop that
+ * is a macro reads as a call without its semicolon, which misleads about no block around it. */
+static bool is_misread(const Hosts *hosts, TSNode node)
+{
+    return ts_node_has_error(node) &&
+           has_fault(node, json_text_at(hosts->forms->data, "may_lack"), ts_node_end_byte(node));
+}
+
 static bool is_barred(const Hosts *hosts, const Candidate *candidate, guint barred_until)
 {
     for (const Candidate *outer = parent_of(hosts, candidate);
@@ -138,9 +159,8 @@ static bool is_barred(const Hosts *hosts, const Candidate *candidate, guint barr
         if (outer->form->role == ROLE_NEVER && outer->node.id == candidate->node.id)
             return true;
     }
-    /* As when an `#if` cuts through a block: it may not end where the parser has guessed. */
     return candidate->span.start < barred_until ||
-           (candidate->form->role == ROLE_FORM && ts_node_has_error(candidate->node));
+           (candidate->form->role == ROLE_FORM && is_misread(hosts, candidate->node));
 }
 
 Hosts *hosts_find(const Forms *forms, const Source *source)
@@ -247,7 +267,8 @@ static void fragment_read(Fragment *fragment, const Hosts *hosts, const char *te
 
 static bool fragment_is_whole(const Fragment *fragment)
 {
-    return fragment->hosts && !ts_node_has_error(ts_tree_root_node(fragment->hosts->tree));
+    return fragment->hosts &&
+           !is_misread(fragment->hosts, ts_tree_root_node(fragment->hosts->tree));
 }
 
 static void fragment_parse(Fragment *fragment, const Hosts *hosts, const Candidate *statement,

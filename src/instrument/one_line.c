@@ -84,6 +84,9 @@ char *one_line(const json_t *rules, const Source *source, TSNode node)
     const char *needs_line = json_text_at(rules, "needs_line");
     if (needs_line && g_regex_match_simple(needs_line, text, G_REGEX_RAW, 0))
         return NULL;
+    const char *keeps_lines = json_text_at(rules, "keeps_lines");
+    if (keeps_lines && g_regex_match_simple(keeps_lines, text, G_REGEX_RAW, 0))
+        return g_steal_pointer(&text);
     Writing writing = {rules, source, g_string_new(NULL)};
     append_node(&writing, node);
     return g_string_free(writing.out, strpbrk(writing.out->str, "\r\n") != NULL);

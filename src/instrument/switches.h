@@ -32,6 +32,9 @@ void switches_set_fate(Switches *switches, guint number, Fate fate);
 /* Of a mutant that has had a switch; see Host. */
 Span switches_unit_of(const Switches *switches, guint number);
 
+/* In a written text, a copy's line break, which must not move the lines after it. */
+#define UNCOUNTED_BREAK "@sabot_break@"
+
 /* The source's text with its switches, as a new string; NULL if it has none. A spread text is only
  * for a compiler to check: each copy has a line to itself there. */
 char *switches_write(const Switches *switches, const Source *source, bool is_spread);

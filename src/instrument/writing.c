@@ -69,9 +69,11 @@ static void append_switch(Writing *writing, const Switch *each)
     const char *line_break = writing->is_spread ? "\n" : "";
     g_autoptr(GString) text = g_string_new(json_text_at(each->host.form, "each"));
     g_autofree char *number = g_strdup_printf("%u", each->number);
-    g_autofree char *copy = g_strconcat(line_break, each->copy, NULL);
+    g_autoptr(GString) copy = g_string_new(each->copy);
+    if (g_string_replace(copy, "\n", UNCOUNTED_BREAK, 0))
+        g_string_append(copy, UNCOUNTED_BREAK);
     g_string_replace(text, "${number}", number, 0);
-    g_string_replace(text, "${mutant}", copy, 1);
+    g_string_replace(text, "${mutant}", g_string_prepend(copy, line_break)->str, 1);
     g_string_append(g_string_append(writing->out, text->str), line_break);
     innermost_open(writing)->count++;
 }

@@ -109,7 +109,16 @@ static bool cc_prepare(Build *build, GError **error)
 
 static char *cc_attach(const Build *build, [[maybe_unused]] const Source *source, const char *text)
 {
-    return g_strdup_printf("#include \"%s/agent.h\"\n#line 1\n%s", build->folder, text);
+    GString *out = g_string_new(NULL);
+    g_string_printf(out, "#include \"%s/agent.h\"\n#line 1\n", build->folder);
+    guint line = 1;
+    for (const char *at = text; *at; line += *at++ == '\n') {
+        for (; strncmp(at, UNCOUNTED_BREAK, strlen(UNCOUNTED_BREAK)) == 0;
+             at += strlen(UNCOUNTED_BREAK))
+            g_string_append_printf(out, "\n#line %u\n", line);
+        g_string_append_c(out, *at);
+    }
+    return g_string_free(out, FALSE);
 }
 
 static char *whole_command(const Build *build)

@@ -10,6 +10,7 @@ typedef struct {
     Readings *readings;
     const Trial *trial;
     Outcome *outcome;
+    double whole_seconds; /* of the latest program. Each test may share a call with the others */
 } Survey;
 
 /* One run of a program. */
@@ -37,7 +38,8 @@ static bool watch(Survey *survey, const json_t *program, const char *name, Sight
     guint count = switches_count(build->setting->switches);
     board_take_hits(build->board, count, NULL);
     readings_begin(survey->readings, build->setting);
-    if (!trials_call(build, (Call){program, name ? names : NULL, BOARD_SURVEY, G_MAXINT64, false},
+    if (!trials_call(build,
+                     (Call){program, name ? names : NULL, BOARD_SURVEY, G_MAXINT64, false, 0},
                      survey->trial->limits, &own, error))
         return false;
     *sight = (Sight){own.result, own.used.seconds, G_MAXINT64 - build->board->steps_left,
@@ -54,10 +56,11 @@ static bool watch(Survey *survey, const json_t *program, const char *name, Sight
 static void record(Survey *survey, const json_t *program, const char *key, bool has_failed,
                    Sight sight)
 {
-    g_autoptr(json_t) facts = json_pack("{ss* ss* ss sb sb sf sI}", "key", key, "name", key,
-                                        "group", json_text_at(program, "name"), "failed",
-                                        has_failed, "spawns", json_flag_at(program, "listens"),
-                                        "seconds", sight.seconds, "steps", (json_int_t)sight.steps);
+    g_autoptr(json_t) facts =
+        json_pack("{ss* ss* ss sb sb sf sf sI}", "key", key, "name", key, "group",
+                  json_text_at(program, "name"), "failed", has_failed, "spawns",
+                  json_flag_at(program, "listens"), "seconds", sight.seconds, "cpu",
+                  survey->whole_seconds, "steps", (json_int_t)sight.steps);
     Record *added = outcome_add_record(survey->outcome, facts);
     if (sight.sites)
         g_array_append_vals(added->sites, sight.sites->data, sight.sites->len);
@@ -94,6 +97,7 @@ static bool survey_program(Survey *survey, const json_t *program, GError **error
     g_auto(Sight) whole = {0};
     if (!watch(survey, program, NULL, &whole, error))
         return false;
+    survey->whole_seconds = whole.seconds;
     bool has_failed = whole.result != RESULT_PASSED;
     g_autoptr(GPtrArray) failures = trials_failures(survey->build, program);
     g_autoptr(GPtrArray) names = g_ptr_array_new();
@@ -134,7 +138,7 @@ static bool survey_program(Survey *survey, const json_t *program, GError **error
 bool trials_survey(Build *build, Readings *readings, const Trial *trial, Outcome *outcome,
                    GError **error)
 {
-    Survey survey = {build, readings, trial, outcome};
+    Survey survey = {build, readings, trial, outcome, 0};
     size_t count = json_array_size(build->programs);
     for (size_t i = 0; i < count; i++) {
         if (!survey_program(&survey,

@@ -10,6 +10,8 @@ bool trials_call(Build *build, Call call, Usage limits, Outcome *outcome, GError
     if (limits.seconds > 0)
         limits.seconds = MAX(limits.seconds - outcome->used.seconds, 1);
     g_auto(Meter) meter = meter_start(limits);
+    meter.cpu_limit = call.cpu;
+    meter.is_lone = true;
     bool has_passed;
     *build->board = (Board){call.mutant, call.steps};
     if (!program_run(build->workspace, call.program, more, &meter, &has_passed, error))
@@ -97,11 +99,16 @@ static bool run_share(Build *build, const Share *share, const Trial *trial, Outc
                       GError **error)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    Call call = {share->program, share->is_whole ? NULL : names,
-                 switches_number_of(build->setting->switches, trial->mutant), LEAST_STEPS, true};
+    Call call = {share->program,
+                 share->is_whole ? NULL : names,
+                 switches_number_of(build->setting->switches, trial->mutant),
+                 LEAST_STEPS,
+                 true,
+                 0};
     FOR_EACH (const PlannedTest, test, share->tests) {
         const char *name = program_test_name(share->program, test->key);
         call.steps += MIN(test->budget.steps, G_MAXINT64 - call.steps);
+        call.cpu = MAX(call.cpu, test->budget.cpu > 0 ? test->budget.cpu : G_MAXDOUBLE);
         call.names = name ? call.names : NULL;
         g_ptr_array_add(names, (gpointer)name);
     }

@@ -10,6 +10,7 @@ typedef struct {
     const GPtrArray *names; /* of the tests to run; NULL for all */
     gint64 mutant, steps;   /* for the board */
     bool stops;             /* at the first failure */
+    double cpu;             /* its budget; 0 for none */
 } Call;
 
 /* `outcome` gets the result, and adds to what it has used. `limits` are for all of that. */

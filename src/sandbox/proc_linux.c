@@ -40,15 +40,27 @@ guint system_available_cores(void)
     return quota > 0 && period > 0 ? MIN(cores, (quota + period - 1) / period) : cores;
 }
 
-void system_list_children(pid_t parent, GArray *children)
+static GStrv list_threads(pid_t pid)
 {
     char path[64];
+    g_snprintf(path, sizeof path, "/proc/%d/task", pid);
+    return folder_list(path);
+}
+
+static bool read_of_thread(pid_t pid, const char *thread, const char *name, char *buffer,
+                           size_t size)
+{
+    char path[64];
+    g_snprintf(path, sizeof path, "/proc/%d/task/%s/%s", pid, thread, name);
+    return read_small(path, buffer, size);
+}
+
+void system_list_children(pid_t parent, GArray *children)
+{
     char list[4096];
-    g_snprintf(path, sizeof path, "/proc/%d/task", parent);
-    g_autoptr(GDir) threads = g_dir_open(path, 0, NULL);
-    for (const char *thread; threads && (thread = g_dir_read_name(threads));) {
-        g_snprintf(path, sizeof path, "/proc/%d/task/%s/children", parent, thread);
-        read_small(path, list, sizeof list);
+    g_auto(GStrv) threads = list_threads(parent);
+    FOR_EACH_STRING (thread, threads) {
+        read_of_thread(parent, thread, "children", list, sizeof list);
         /* A number without its space was cut off by the buffer, and names another process. */
         for (const char *at = list, *space; (space = strchr(at, ' ')); at = space + 1) {
             pid_t child = (pid_t)number_in(at, 0);
@@ -71,6 +83,8 @@ bool system_sample(pid_t pid, ProcessSample *sample)
         read_of_process(pid, "stat", text, sizeof text) ? strrchr(text, ')') : NULL;
     if (!fields || fields[2] == 'Z')
         return false;
+    sample->cpu_seconds =
+        (double)(number_in(fields, 12) + number_in(fields, 13)) / (double)sysconf(_SC_CLK_TCK);
     sample->threads = number_in(fields, 18);
     sample->memory = number_in(fields, 22) * sysconf(_SC_PAGESIZE);
     read_of_process(pid, "io", text, sizeof text);
@@ -80,51 +94,68 @@ bool system_sample(pid_t pid, ProcessSample *sample)
 
 void system_list_waits(pid_t pid, GArray *waits)
 {
-    char path[64];
     char text[128];
-    g_snprintf(path, sizeof path, "/proc/%d/task", pid);
-    g_autoptr(GDir) threads = g_dir_open(path, 0, NULL);
-    for (const char *thread; threads && (thread = g_dir_read_name(threads));) {
-        g_snprintf(path, sizeof path, "task/%s/schedstat", thread);
-        read_of_process(pid, path, text, sizeof text);
+    g_auto(GStrv) threads = list_threads(pid);
+    FOR_EACH_STRING (thread, threads) {
+        read_of_thread(pid, thread, "schedstat", text, sizeof text);
         Wait wait = {(pid_t)number_in(thread, 0), (double)number_in(text, 1) / 1e9};
         g_array_append_val(waits, wait);
     }
 }
 
-/* `address` is that of a point in time, in the process's memory. */
-static bool lies_beyond(pid_t pid, guint64 address, clockid_t clock, double seconds)
+static double seconds_of(struct timespec time)
+{
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+static double clock_seconds(clockid_t clock)
+{
+    struct timespec now;
+    return clock_gettime(clock, &now) == 0 ? seconds_of(now) : G_MAXDOUBLE;
+}
+
+/* The time at an address in the process's memory; 0 if that cannot be read. */
+static double read_time(pid_t pid, guint64 address)
 {
     char path[64];
     g_snprintf(path, sizeof path, "/proc/%d/mem", pid);
     int memory = open(path, O_RDONLY | O_CLOEXEC);
     if (memory < 0)
-        return false;
-    struct timespec until;
-    struct timespec now;
-    bool is_known = pread(memory, &until, sizeof until, (off_t)address) == sizeof until &&
-                    clock_gettime(clock, &now) == 0;
+        return 0;
+    struct timespec time;
+    bool is_known = pread(memory, &time, sizeof time, (off_t)address) == sizeof time;
     close(memory);
-    return is_known &&
-           (double)(until.tv_sec - now.tv_sec) + (double)(until.tv_nsec - now.tv_nsec) / 1e9 >
-               seconds;
+    return is_known ? seconds_of(time) : 0;
+}
+
+static double age_of(pid_t pid)
+{
+    char text[1024];
+    read_of_process(pid, "stat", text, sizeof text);
+    return clock_seconds(CLOCK_BOOTTIME) -
+           (double)number_in(strrchr(text, ')'), 20) / (double)sysconf(_SC_CLK_TCK);
 }
 
 static bool thread_is_stuck(pid_t pid, const char *thread, double seconds)
 {
-    g_autofree char *name = g_strdup_printf("task/%s/syscall", thread);
     char text[256];
-    if (!read_of_process(pid, name, text, sizeof text) || !g_ascii_isdigit(text[0]))
+    if (!read_of_thread(pid, thread, "syscall", text, sizeof text) || !g_ascii_isdigit(text[0]))
         return false;
     guint64 call[5];
     char *at = text;
     for (size_t i = 0; i < G_N_ELEMENTS(call); i++)
         call[i] = g_ascii_strtoull(at, &at, 0);
     if (call[0] == SYS_clock_nanosleep)
-        return call[2] == TIMER_ABSTIME && lies_beyond(pid, call[3], (clockid_t)call[1], seconds);
+        return call[2] == TIMER_ABSTIME &&
+               read_time(pid, call[3]) - clock_seconds((clockid_t)call[1]) > seconds;
+    guint64 operation = call[2] & ~FUTEX_CLOCK_REALTIME;
+    if (call[0] != SYS_futex ||
+        (operation != FUTEX_WAIT_PRIVATE && operation != FUTEX_WAIT_BITSET_PRIVATE))
+        return false;
     clockid_t clock = call[2] & FUTEX_CLOCK_REALTIME ? CLOCK_REALTIME : CLOCK_MONOTONIC;
-    return call[0] == SYS_futex && (call[2] & ~FUTEX_CLOCK_REALTIME) == FUTEX_WAIT_BITSET_PRIVATE &&
-           (!call[4] || lies_beyond(pid, call[4], clock, seconds));
+    /* The plain wait has a length and no end. It has not begun before the process did. */
+    double spent = operation == FUTEX_WAIT_PRIVATE ? age_of(pid) : clock_seconds(clock);
+    return !call[4] || read_time(pid, call[4]) - spent > seconds;
 }
 
 /* Grows whenever one of the threads gets a core. */
@@ -132,9 +163,8 @@ static gint64 count_turns(pid_t pid, GStrv threads)
 {
     gint64 turns = 0;
     FOR_EACH_STRING (thread, threads) {
-        g_autofree char *name = g_strdup_printf("task/%s/schedstat", thread);
         char text[128];
-        read_of_process(pid, name, text, sizeof text);
+        read_of_thread(pid, thread, "schedstat", text, sizeof text);
         turns += number_in(text, 2);
     }
     return turns;
@@ -147,14 +177,16 @@ static bool may_be_signalled(pid_t pid)
     char status[4096];
     const char *caught =
         read_of_process(pid, "status", status, sizeof status) ? strstr(status, "SigCgt:") : NULL;
-    return children->len || !caught ||
-           g_ascii_strtoull(caught + strlen("SigCgt:"), NULL, 16) >> (SIGALRM - 1) & 1;
+    if (children->len || !caught)
+        return true;
+    guint64 signals = g_ascii_strtoull(caught + strlen("SigCgt:"), NULL, 16) << 1;
+    /* Go catches every signal, even one that is never sent, and has no call to set an alarm. */
+    return signals >> SIGALRM & 1 && !(signals >> SIGSTKFLT & 1);
 }
 
 bool system_is_stuck(pid_t pid, double seconds)
 {
-    g_autofree char *folder = g_strdup_printf("/proc/%d/task", pid);
-    g_auto(GStrv) threads = folder_list(folder);
+    g_auto(GStrv) threads = list_threads(pid);
     gint64 turns = count_turns(pid, threads);
     /* The threads are looked at one by one, so it counts only if none has run in between. */
     for (int look = 0; look < 2; look++) {
@@ -163,7 +195,7 @@ bool system_is_stuck(pid_t pid, double seconds)
                 return false;
         }
     }
-    g_auto(GStrv) threads_now = folder_list(folder);
+    g_auto(GStrv) threads_now = list_threads(pid);
     return turns > 0 && !may_be_signalled(pid) && turns == count_turns(pid, threads_now) &&
            g_strv_equal((const char *const *)threads, (const char *const *)threads_now);
 }

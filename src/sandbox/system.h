@@ -24,8 +24,9 @@ void system_adopt_orphans(void);
 void system_list_children(pid_t parent, GArray *children);
 
 typedef struct {
-    gint64 memory;  /* resident bytes */
-    gint64 written; /* bytes, by the process and the children that it has waited for */
+    gint64 memory;      /* resident bytes */
+    gint64 written;     /* bytes, by the process and the children that it has waited for */
+    double cpu_seconds; /* 0 where the system does not tell */
     guint threads;
 } ProcessSample;
 
