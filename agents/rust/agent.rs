@@ -35,6 +35,7 @@ fn board() -> &'static Board {
             let file = open(b"SABOT_BOARD\0".as_ptr(), READ_WRITE);
             let access = MAY_READ_AND_WRITE;
             let board = mmap(null_mut(), SABOT_SIZE, access, SHARED, file, 0);
+            WANTED.store((*board).mutant.load(Relaxed), Relaxed);
             BOARD.store(board, Relaxed);
             close(file);
         }
@@ -53,7 +54,6 @@ pub fn on(site: i64, _: Option<&str>) -> bool {
 fn tell(site: i64) -> bool {
     let board = board();
     let mutant = board.mutant.load(Relaxed);
-    WANTED.store(mutant, Relaxed);
     if site != 0 && site != mutant && mutant >= 0 {
         return false;
     }

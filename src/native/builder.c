@@ -29,8 +29,9 @@ bool build_run(Build *build, const char *script, GError **error)
     g_autofree char *output = workspace_output(build->workspace);
     g_string_append(build->log, output);
     build->has_failed |= status != 0;
-    g_debug("built seconds=%.4f status=%d %.200s\n%.3000s", meter.used.seconds, status, script,
-            status ? output : "");
+    /* A build may use several cores. */
+    g_debug("built seconds=%.4f status=%d %.200s\n%.3000s", MAX(meter.used.seconds, meter.cpu_used),
+            status, script, status ? output : "");
     return true;
 }
 

@@ -1,16 +1,15 @@
 #include "native/programs.h"
 
 #include "base/files.h"
+#include "sandbox/system.h"
 
-/* The names under which programs in the three languages bind a socket. */
+/* Go binds a socket without the C library. */
 static bool may_listen(GBytes *binary)
 {
-    const char in_c[] = "\0bind";
     const char in_go[] = "net.Listen";
     gsize size;
     const char *bytes = g_bytes_get_data(binary, &size);
-    return size &&
-           (memmem(bytes, size, in_c, sizeof in_c) || memmem(bytes, size, in_go, sizeof in_go));
+    return system_has_symbol(binary, "bind") || (size && memmem(bytes, size, in_go, sizeof in_go));
 }
 
 static bool is_taken(const json_t *programs, const char *name)

@@ -136,6 +136,20 @@ static double age_of(pid_t pid)
            (double)number_in(strrchr(text, ')'), 20) / (double)sysconf(_SC_CLK_TCK);
 }
 
+/* Go's runtime waits for its timers in an epoll that watches only a counter of its own. */
+static bool watches_only_itself(pid_t pid, guint64 descriptor)
+{
+    g_autofree char *name = g_strdup_printf("fdinfo/%" G_GUINT64_FORMAT, descriptor);
+    char text[1024];
+    const char *first = read_of_process(pid, name, text, sizeof text) ? strstr(text, "tfd:") : NULL;
+    if (!first || strstr(first + 1, "tfd:"))
+        return false;
+    g_autofree char *path =
+        g_strdup_printf("/proc/%d/fd/%" G_GINT64_FORMAT, pid, number_in(first, 1));
+    g_autofree char *kind = g_file_read_link(path, NULL);
+    return same(kind, "anon_inode:[eventfd]");
+}
+
 static bool thread_is_stuck(pid_t pid, const char *thread, double seconds)
 {
     char text[256];
@@ -148,6 +162,8 @@ static bool thread_is_stuck(pid_t pid, const char *thread, double seconds)
     if (call[0] == SYS_clock_nanosleep)
         return call[2] == TIMER_ABSTIME &&
                read_time(pid, call[3]) - clock_seconds((clockid_t)call[1]) > seconds;
+    if (call[0] == SYS_epoll_pwait)
+        return (int)call[4] / 1e3 - age_of(pid) > seconds && watches_only_itself(pid, call[1]);
     guint64 operation = call[2] & ~FUTEX_CLOCK_REALTIME;
     if (call[0] != SYS_futex ||
         (operation != FUTEX_WAIT_PRIVATE && operation != FUTEX_WAIT_BITSET_PRIVATE))

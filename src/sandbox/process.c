@@ -8,6 +8,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -84,15 +85,23 @@ bool process_start(Process *process, Launch launch, GError **error)
     return fail_errno(error, "cannot start a process in %s", launch.folder);
 }
 
-int process_finish(Process *process)
+int process_finish_timed(Process *process, double *cpu_seconds)
 {
     int status = 0;
+    struct rusage used = {0};
     if (process->keeper) {
         close(process->lifeline);
-        waitpid(process->keeper, &status, 0);
+        wait4(process->keeper, &status, 0, &used);
     }
     *process = (Process){0};
+    *cpu_seconds = (double)(used.ru_utime.tv_sec + used.ru_stime.tv_sec) +
+                   (double)(used.ru_utime.tv_usec + used.ru_stime.tv_usec) / G_USEC_PER_SEC;
     return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+}
+
+int process_finish(Process *process)
+{
+    return process_finish_timed(process, &(double){0});
 }
 
 bool process_kill_strays(const Process *process)

@@ -26,6 +26,7 @@ bool process_start(Process *process, Launch launch, GError **error);
 
 /* Ends the command, if it still runs, and all that it started. Returns its status. */
 int process_finish(Process *process);
+int process_finish_timed(Process *process, double *cpu_seconds);
 
 /* Kills what has left the command's tree of processes, and says whether there was anything. */
 bool process_kill_strays(const Process *process);

@@ -41,6 +41,9 @@ typedef struct {
 /* Appends one for each of its threads, where the system tells. */
 void system_list_waits(pid_t pid, GArray *waits);
 
+/* Whether a program defines or imports a function of that name in C. */
+bool system_has_symbol(GBytes *binary, const char *name);
+
 /* Whether it is certain that no thread of the process will run within `seconds`: each waits for a
  * lock that only another of them could release, or for a time that lies further off. */
 bool system_is_stuck(pid_t pid, double seconds);

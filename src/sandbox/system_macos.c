@@ -47,6 +47,14 @@ void system_list_waits([[maybe_unused]] pid_t pid, [[maybe_unused]] GArray *wait
 {
 }
 
+bool system_has_symbol(GBytes *binary, const char *name)
+{
+    g_autofree char *symbol = g_strconcat("_", name, NULL);
+    gsize size;
+    const char *bytes = g_bytes_get_data(binary, &size);
+    return size && memmem(bytes, size, symbol, strlen(symbol) + 1);
+}
+
 bool system_is_stuck([[maybe_unused]] pid_t pid, [[maybe_unused]] double seconds)
 {
     return false;
