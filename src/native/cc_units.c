@@ -93,7 +93,7 @@ static bool choose_units(Build *build, GError **error)
     json_t *unit;
     json_array_foreach (all, i, unit) {
         g_autofree char *script =
-            g_strconcat(json_string_value(unit), " -E | grep -o 'sabot_on([0-9]*)'; :", NULL);
+            g_strconcat(json_string_value(unit), " -E -P | grep -o 'sabot_on([0-9]*)'; :", NULL);
         if (!build_run(build, script, error))
             return false;
         if (sieve_read_markers(build->log->str, is_seen, count)) {
