@@ -125,7 +125,7 @@ def test_meson_and_catch2(project):
         """,
     }).sabot("run", BOUNDARY)  # fmt: skip
     assert results(project) == [("survived", "cc"), ("killed", "cc")]
-    assert project.manifest["mutants"][1]["killed_by"] == ["t :: old,  *wise*"]
+    assert project.manifest["mutants"][1]["killed_by"] == ["t :: old, [and] *wise*"]
 
 
 def flaky_go(project):
