@@ -25,6 +25,9 @@ endif()
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET glib-2.0>=2.72 jansson>=2.13 sqlite3 yaml-0.1)
 find_path(TOML_INCLUDE toml++/toml.h REQUIRED)
+# Only their headers: the libraries are loaded when first used.
+find_path(CIVETWEB_INCLUDE civetweb.h REQUIRED)
+find_path(CURL_INCLUDE curl/curl.h REQUIRED)
 include(cmake/TreeSitter.cmake)
 include(cmake/Embed.cmake)
 
@@ -45,7 +48,7 @@ embed_files(${PROJECT_BINARY_DIR}/embedded_files.c ${embedded_files})
 
 add_library(core STATIC ${core_sources} ${PROJECT_BINARY_DIR}/embedded_files.c)
 target_include_directories(core PUBLIC src)
-target_include_directories(core SYSTEM PRIVATE ${TOML_INCLUDE})
+target_include_directories(core SYSTEM PRIVATE ${TOML_INCLUDE} ${CIVETWEB_INCLUDE} ${CURL_INCLUDE})
 target_compile_definitions(core PUBLIC _GNU_SOURCE G_LOG_DOMAIN="sabot"
                            SABOT_VERSION="${PROJECT_VERSION}")
 target_compile_options(core PUBLIC -Wall -Wextra $<$<BOOL:${SABOT_WERROR}>:-Werror>)
@@ -57,7 +60,7 @@ if(SABOT_STATIC)
 else()
   target_link_libraries(core PUBLIC PkgConfig::LIBRARIES)
 endif()
-target_link_libraries(core PUBLIC tree_sitter m)
+target_link_libraries(core PUBLIC tree_sitter m ${CMAKE_DL_LIBS})
 
 add_executable(sabot src/cli/main.c)
 target_link_libraries(sabot PRIVATE core)

@@ -26,7 +26,8 @@ install_programs() {
 # The compilers, CMake and npm are the user's: Debian's are too old.
 install_build_tools() {
     install_packages build-essential ca-certificates pkg-config python3-venv libglib2.0-dev \
-        libjansson-dev libmimalloc-dev libsqlite3-dev libtomlplusplus-dev libyaml-dev
+        libjansson-dev libmimalloc-dev libsqlite3-dev libtomlplusplus-dev libyaml-dev \
+        libcivetweb-dev libcurl4-openssl-dev
     install_programs git
 }
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import sync_playwright
 
 from oracle import FIXTURES, REPOSITORY, describe, free_port
 
@@ -20,6 +21,7 @@ SIDES = {
     "uncovered": "undetected",
 }
 HOSTILE = "</script><!--<img src=x onerror=alert(1)> {0} [a](b) ``` ]]> &amp; \x1b[2J"
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 # No exit status of sabot's own.
 SANITIZER_STATUS = 97
 
@@ -134,6 +136,16 @@ def project(tmp_path):
         "G_DEBUG": "fatal-warnings",
     }
     return made.activate("newest")
+
+
+@pytest.fixture
+def browser():
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(
+            executable_path=shutil.which("chromium") or "chromium", args=QUIET
+        )
+        yield chromium
+        chromium.close()
 
 
 @pytest.fixture

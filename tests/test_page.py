@@ -4,30 +4,22 @@ import json
 import shutil
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from conftest import HOSTILE
 from oracle import REPOSITORY
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-
 
 @pytest.fixture
-def page():
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium") or "chromium", args=QUIET
-        )
-        page = browser.new_page(offline=True, color_scheme="light")
-        mishaps = []
-        page.on("pageerror", lambda error: mishaps.append(error))
-        page.on("console", lambda message: mishaps.append(message.text))
-        page.on(
-            "request",
-            lambda request: request.url.startswith("file:") or mishaps.append(request.url),
-        )
-        yield page
-        browser.close()
+def page(browser):
+    page = browser.new_page(offline=True, color_scheme="light")
+    mishaps = []
+    page.on("pageerror", lambda error: mishaps.append(error))
+    page.on("console", lambda message: mishaps.append(message.text))
+    page.on(
+        "request", lambda request: request.url.startswith("file:") or mishaps.append(request.url)
+    )
+    yield page
     assert mishaps == []
 
 

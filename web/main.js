@@ -1,6 +1,6 @@
 // The header, the address and the keys.
 
-const VIEWS = ["mutants", "map", "tests"];
+const VIEWS = ["mutants", "map", "tests", ...(data.served ? ["history"] : [])];
 const mutantsView = new MutantsView();
 
 function drawHeader() {
@@ -18,7 +18,7 @@ function drawHeader() {
     `a sample of ${counted(estimate.population, "mutant")}, whose score is ${Math.floor(100 * estimate.low)}% to ${Math.ceil(100 * estimate.high)}%`;
   document.title = `sabot: ${tally.percentage}`;
   byId("score").textContent = tally.percentage;
-  byId("totals").append(
+  byId("totals").replaceChildren(
     tally.bar(),
     element("div", {}, ...links, element("span.faint", {}, range)),
   );
@@ -35,6 +35,7 @@ function route() {
   }
   if (view === "mutants") mutantsView.open(wishes);
   else if (view === "map") drawMap(wishes.get("map") ?? "");
+  else if (view === "history") drawHistory();
   else if (!byId("kills").firstChild) drawTests();
 }
 
@@ -47,7 +48,7 @@ function switchTheme() {
 }
 
 function focusSearch() {
-  if (!byId("map-view").hidden) {
+  if (byId("mutants-view").hidden && byId("tests-view").hidden) {
     history.pushState(null, "", "#mutants");
     route();
   }
@@ -74,5 +75,11 @@ addEventListener("keydown", (event) => {
 });
 addEventListener("hashchange", route);
 byId("theme").addEventListener("click", switchTheme);
+byId("history-link").hidden = !data.served;
 drawHeader();
 route();
+if (isLive)
+  goLive(() => {
+    drawHeader();
+    mutantsView.refresh();
+  });

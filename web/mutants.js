@@ -57,7 +57,7 @@ class MutantsView {
 
   constructor() {
     const tally = new Tally(mutants);
-    const present = STATUSES.filter((status) => tally.of[status]);
+    const present = STATUSES.filter((status) => isLive || tally.of[status]);
     const option = (/** @type {string} */ value) => element("option", { value }, value);
     const kinds = (/** @type {"operator" | "category"} */ label) =>
       element(
@@ -71,7 +71,7 @@ class MutantsView {
       kinds("category"),
       kinds("operator"),
     );
-    if (!tally.undetected) byId("status").value = "all";
+    if (!tally.undetected && !tally.of.pending) byId("status").value = "all";
     byId("filters").addEventListener("input", () => this.#filter());
     this.#filter();
   }
@@ -99,7 +99,7 @@ class MutantsView {
     );
   }
 
-  #filter() {
+  #find() {
     const [status, operator, search] = ["status", "operator", "search"].map((id) => byId(id).value);
     const statuses = { undetected: UNDETECTED, detected: DETECTED, all: STATUSES }[status] ?? [
       status,
@@ -118,6 +118,19 @@ class MutantsView {
       : this.#killer && ` killed by ${this.#killer} · `;
     const widen = scope && element("a", { href: linkTo({ status: "undetected" }) }, "show all");
     byId("found").replaceChildren(counted(found.length, "mutant"), scope, widen);
+    return found;
+  }
+
+  /** After some verdicts have changed. The reader keeps their place. */
+  refresh() {
+    this.#rows.replace(this.#find());
+    const chosen = this.#chosen ?? this.#rows.items[0];
+    if (chosen) this.#source.show(chosen.file, (this.#chosen = chosen), true);
+    this.#rows.redraw();
+  }
+
+  #filter() {
+    const found = this.#find();
     this.#rows.show(found);
     this.#choose(this.#chosen && found.includes(this.#chosen) ? this.#chosen : found[0]);
   }

@@ -19,9 +19,14 @@ class Rows {
   }
 
   /** @param {Item[]} items */
-  show(items) {
+  replace(items) {
     this.items = items;
     this.#sheet.style.height = `${items.length * this.height}px`;
+  }
+
+  /** @param {Item[]} items */
+  show(items) {
+    this.replace(items);
     this.frame.scrollTop = 0;
     this.redraw();
   }

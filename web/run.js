@@ -48,6 +48,11 @@ function countUpTo(numbers, bound) {
   return low;
 }
 
+/** Rounded down: 100% means that nothing survived. @param {number} detected @param {number} scored */
+function percentageOf(detected, scored) {
+  return scored ? `${(Math.floor((1000 * detected) / scored) / 10).toFixed(1)}%` : "none";
+}
+
 class Tally {
   /** @param {Mutant[]} some */
   constructor(some) {
@@ -59,11 +64,8 @@ class Tally {
     this.score = this.scored ? this.detected / this.scored : 1;
   }
 
-  /** Rounded down: 100% means that nothing survived. */
   get percentage() {
-    return this.scored
-      ? `${(Math.floor((1000 * this.detected) / this.scored) / 10).toFixed(1)}%`
-      : "none";
+    return percentageOf(this.detected, this.scored);
   }
 
   bar() {
@@ -96,7 +98,7 @@ function scoreTable(title, rows) {
 const data = JSON.parse(String(byId("run").textContent));
 const files = data.files.map((facts) => new SourceFile(facts));
 const mutants = data.mutants.map(
-  ([id, edits, status, reason, operator, category, definition, killers, reach, rank]) => {
+  ([id, edits, status, reason, operator, category, definition, killers, reach, rank, opinion]) => {
     const { words } = data;
     const [first, ...others] = edits.map(([file, start, end, replacement]) => ({
       file: files[file],
@@ -120,6 +122,7 @@ const mutants = data.mutants.map(
       killers: killers.map((word) => words[word]),
       reach: data.reaches[reach],
       rank,
+      opinion,
     };
     mutant.file.mutants.push(mutant);
     return mutant;

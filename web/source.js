@@ -50,7 +50,7 @@ function listOfTests(title, names, count) {
 
 /** @param {Mutant} mutant */
 function cardOf(mutant) {
-  const { status, operator, category, definition, killers, id } = mutant;
+  const { status, operator, category, definition, killers, id, opinion } = mutant;
   const [count = 0, ...reaching] = mutant.reach ?? [];
   return element(
     `div.card.${status}`,
@@ -63,6 +63,12 @@ function cardOf(mutant) {
       definition && ` · in ${definition}`,
     ),
     element("div", {}, explain(mutant)),
+    opinion &&
+      element(
+        "div.opinion",
+        {},
+        `In the opinion of the model ${opinion.model}, it is ${opinion.equivalent ? "" : "not "}equivalent: ${opinion.reasoning}`,
+      ),
     ...mutant.others.map((edit) =>
       element("div", {}, `Also at ${placeOf(edit)}: `, changeOf(edit)),
     ),
@@ -82,6 +88,7 @@ function cardOf(mutant) {
       " · ",
       element("a", { href: linkTo({ mutant: id }) }, "link"),
     ),
+    isLive && actionsFor(mutant),
   );
 }
 
@@ -117,16 +124,16 @@ class SourceView {
     }
     this.#tokenEnds = this.#tokens.map(({ end }) => end);
     this.#pins = Map.groupBy(file.mutants, ({ start }) => file.lineOf(start));
-    const tally = new Tally(file.mutants);
-    const facts = `${tally.percentage} · ${tally.undetected} of ${tally.scored} undetected`;
-    byId("path").replaceChildren(file.path, element("span.faint", {}, facts));
   }
 
   /** @param {SourceFile} file @param {Mutant} [chosen] */
-  show(file, chosen) {
+  show(file, chosen, keepsPlace = false) {
     const isSame = file === this.#file;
     const { scrollTop } = this.#frame;
     if (!isSame) this.#open(file);
+    const tally = new Tally(file.mutants);
+    const facts = `${tally.percentage} · ${tally.undetected} of ${tally.scored} undetected`;
+    byId("path").replaceChildren(file.path, element("span.faint", {}, facts));
     this.#chosen = chosen;
     this.#watcher.disconnect();
     const lines = file.lineStarts.length;
@@ -142,7 +149,8 @@ class SourceView {
       this.#fill(Math.floor(file.lineOf(offset) / BLOCK_LINES));
     const top = line * LINE_HEIGHT;
     const { clientHeight } = this.#frame;
-    const isInSight = isSame && top >= scrollTop && top < scrollTop + clientHeight * 0.6;
+    const isInSight =
+      isSame && (keepsPlace || (top >= scrollTop && top < scrollTop + clientHeight * 0.6));
     this.#frame.scrollTop = isInSight ? scrollTop : top - clientHeight * 0.3;
   }
 

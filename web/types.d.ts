@@ -15,11 +15,37 @@ interface Data {
     killers: number[],
     reach: number,
     rank: number,
+    opinion?: Opinion,
   ][];
+  /** From a server. One that can start runs gives the `edition` of the page. */
+  served?: { scores: Score[]; edition?: number };
   words: string[];
   /** How many tests, and then the first of them. */
   reaches: number[][];
   tests: [name: string, kills: number, reached: number, killsNothing: boolean, leftOut?: string][];
+}
+
+interface Score {
+  time: number;
+  detected: number;
+  undetected: number;
+  partial: boolean;
+}
+
+interface Opinion {
+  model: string;
+  equivalent: boolean;
+  reasoning: string;
+}
+
+/** Of a run, as src/server/live.c tells it. */
+interface State {
+  edition: number;
+  running: boolean;
+  done: number;
+  total: number;
+  message: string | null;
+  verdicts: [id: string, status: string, reason: string | null, killer: string | null][];
 }
 
 interface Edit {
@@ -39,6 +65,7 @@ interface Mutant extends Edit {
   definition: string;
   killers: string[];
   reach?: number[];
+  opinion?: Opinion;
   /** Among the undetected, from 1; else 0. */
   rank: number;
   /** What a search looks through. */

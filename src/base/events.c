@@ -15,3 +15,7 @@ void events_say(Events *events, EventKind kind, const char *format, ...)
     va_end(arguments);
     events_send(events, (Event){.kind = kind, .text = text});
 }
+
+void events_ignore([[maybe_unused]] const Event *event, [[maybe_unused]] void *data)
+{
+}

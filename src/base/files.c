@@ -82,6 +82,17 @@ bool folder_make(const char *folder, GError **error)
     return g_mkdir_with_parents(folder, 0777) == 0 || fail_errno(error, "cannot make %s", folder);
 }
 
+bool file_has_changed(const char *path, struct stat *seen)
+{
+    struct stat now;
+    if (stat(path, &now) != 0)
+        return false;
+    bool has_changed = now.st_ino != seen->st_ino || now.st_mtime != seen->st_mtime ||
+                       now.st_size != seen->st_size;
+    *seen = now;
+    return has_changed;
+}
+
 bool file_write(const char *path, const char *text, GError **error)
 {
     g_autofree char *folder = g_path_get_dirname(path);

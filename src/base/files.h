@@ -4,6 +4,7 @@
 #include "base/base.h"
 
 #include <stdio.h>
+#include <sys/stat.h>
 
 #define path_join(...) g_build_filename(__VA_ARGS__, NULL)
 
@@ -28,6 +29,9 @@ bool path_is_yaml(const char *path);
 
 /* A new string of a UTF-8 file's text, without a byte order mark. `name` is for messages. */
 char *file_read_text(const char *path, const char *name, gint64 limit, GError **error);
+
+/* Whether the file is another than `seen`, which it renews. One that is missing is not. */
+bool file_has_changed(const char *path, struct stat *seen);
 
 /* Writes a scratch file, and makes its folder. */
 bool file_write(const char *path, const char *text, GError **error);

@@ -32,7 +32,7 @@ static bool apply(Invocation *invocation, GError **error)
     const char *prefix = invocation->arguments[0];
     g_auto(Lookup) lookup = {0};
     if (!apply_check_unapplied(root, prefix, error) ||
-        !lookup_mutant(invocation, prefix, &lookup, error) ||
+        !lookup_mutant(invocation->config, &invocation->events, prefix, &lookup, error) ||
         !apply_mutant(root, lookup.mutant, error))
         return false;
     if (invocation->out.format == FORMAT_JSON)

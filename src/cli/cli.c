@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "config/entries.h"
+#include "llm/provider.h"
 
 #include <unistd.h>
 
@@ -37,8 +38,10 @@ void invocation_clear(Invocation *invocation)
 static const char *placeholder_for(const Option *option)
 {
     const char *by_option[OPTION_COUNT] = {
-        [OPTION_SINCE] = "REF",    [OPTION_SHARD] = "K/N",        [OPTION_BASELINE] = "MANIFEST",
-        [OPTION_REPORTS] = "KIND", [OPTION_FAIL_UNDER] = "SCORE", [OPTION_RUNNER] = "NAME"};
+        [OPTION_SINCE] = "REF",         [OPTION_SHARD] = "K/N",
+        [OPTION_BASELINE] = "MANIFEST", [OPTION_REPORTS] = "KIND",
+        [OPTION_FAIL_UNDER] = "SCORE",  [OPTION_RUNNER] = "NAME",
+        [OPTION_LLM_PROVIDER] = "NAME", [OPTION_LLM_MODEL] = "NAME"};
     const char *by_type[TYPE_SECTIONS + 1] = {
         [TYPE_INTEGER] = "N", [TYPE_LIST] = "A,B", [TYPE_TIME] = "TIME", [TYPE_TEXT] = "CMD"};
     return by_option[option - options] ? by_option[option - options] : by_type[option->type];
@@ -179,10 +182,23 @@ bool invocation_override(Invocation *invocation, GError **error)
     return override(invocation, invocation->config, error);
 }
 
-Config *invocation_load(const Invocation *invocation, GError **error)
+static Config *load(const Invocation *invocation, GError **error)
 {
     g_autoptr(Config) config = config_load(invocation->config_file, invocation->overrides, error);
-    return config && override(invocation, config, error) ? g_steal_pointer(&config) : NULL;
+    if (!config || !override(invocation, config, error))
+        return NULL;
+    provider_hide_key(config);
+    return g_steal_pointer(&config);
+}
+
+static Config *load_anew(void *invocation, GError **error)
+{
+    return load(invocation, error);
+}
+
+Settings invocation_settings(Invocation *invocation)
+{
+    return (Settings){load_anew, invocation};
 }
 
 /* A list's flag may be repeated. Of any other, the last counts. */
@@ -223,7 +239,7 @@ bool invocation_parse(Invocation *invocation, const GOptionEntry *own, GError **
                                   : g_strdup(flags.config_file);
     if (invocation->folder && chdir(invocation->folder) != 0)
         return fail(error, FAULT_USAGE, "there is no folder '%s'", invocation->folder);
-    invocation->config = invocation_load(invocation, error);
+    invocation->config = load(invocation, error);
     return invocation->config != NULL;
 }
 

@@ -3,6 +3,7 @@
 
 #include "cli/progress.h"
 #include "engine/project.h"
+#include "server/settings.h"
 
 typedef struct Invocation Invocation;
 
@@ -13,7 +14,8 @@ typedef struct {
 
 extern const Command run_command, verify_command, show_command, apply_command, init_command,
     find_command, step_command, report_command, replay_command, merge_command, manual_command,
-    morph_command, lsp_command;
+    morph_command, lsp_command, mcp_command, serve_command, judge_command, accept_command,
+    write_tests_command;
 
 /* Ends with NULL. In commands.c. */
 extern const Command *const commands[];
@@ -40,8 +42,8 @@ void invocation_clear(Invocation *invocation);
  * is not to go on; after --help, without an error. */
 bool invocation_parse(Invocation *invocation, const GOptionEntry *own, GError **error);
 
-/* The settings as they are now, anew. */
-Config *invocation_load(const Invocation *invocation, GError **error);
+/* For a server, which outlasts changes to the file. */
+Settings invocation_settings(Invocation *invocation);
 
 /* Puts the settings from flags over the others. invocation_parse() has done so once. */
 bool invocation_override(Invocation *invocation, GError **error);

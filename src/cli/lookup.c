@@ -1,56 +1,47 @@
 #include "cli/lookup.h"
 
-#include "base/files.h"
-#include "store/database.h"
-
-void lookup_clear(Lookup *lookup)
-{
-    g_clear_pointer(&lookup->manifest, manifest_free);
-    g_clear_pointer(&lookup->project, project_free);
-}
-
-Project *lookup_project(Invocation *invocation, char *const *paths, const Language *language,
-                        GError **error)
-{
-    const char *root = invocation->config->root;
-    g_autoptr(Project) project = project_open(invocation->config, &invocation->events, error);
-    if (!project || !project_mutate(project, paths, language, error))
-        return NULL;
-    if (!database_exists(root))
-        return g_steal_pointer(&project);
-    g_autoptr(Database) database = database_open(root, error);
-    bool loaded = database && database_load_verdicts(database, project->mutants, error);
-    return loaded ? g_steal_pointer(&project) : NULL;
-}
-
-bool lookup_mutant(Invocation *invocation, const char *prefix, Lookup *lookup, GError **error)
-{
-    const char *root = invocation->config->root;
-    if (!*prefix)
-        return fail(error, FAULT_USAGE, "an id cannot be empty");
-    lookup->manifest = manifest_load(root, NULL);
-    const Mutant *old =
-        lookup->manifest ? mutants_find(lookup->manifest->mutants, prefix, NULL) : NULL;
-    if (old && source_is_current(old->edits->source, root)) {
-        lookup->mutant = old;
-        return true;
-    }
-    g_autofree char *file = old ? path_join(root, old->edits->source->path) : NULL;
-    lookup->project = lookup_project(invocation, (char *[]){file, NULL}, NULL, error);
-    if (!lookup->project)
-        return false;
-    lookup->mutant =
-        mutants_find(lookup->project->mutants, old ? old->id : prefix, old ? NULL : error);
-    if (old && !lookup->mutant)
-        fail(error, FAULT_USAGE, "%s has changed, and no longer has the code of mutant %s",
-             old->edits->source->path, prefix);
-    return lookup->mutant != NULL;
-}
+#include "report/worth.h"
 
 Project *lookup_language(Invocation *invocation, char *const *arguments, GError **error)
 {
-    if (!arguments[0])
-        return lookup_project(invocation, NULL, NULL, error);
-    const Language *language = language_named(arguments[0], error);
-    return language ? lookup_project(invocation, arguments + 1, language, error) : NULL;
+    const Language *language = arguments[0] ? language_named(arguments[0], error) : NULL;
+    if (arguments[0] && !language)
+        return NULL;
+    return lookup_project(invocation->config, &invocation->events, language ? arguments + 1 : NULL,
+                          language, error);
+}
+
+bool lookup_require_verdicts(const Project *project, GError **error)
+{
+    Tally tally = tally_mutants(project->mutants);
+    return !tally.total || tally.of[STATUS_PENDING] + tally.of[STATUS_IGNORED] < tally.total ||
+           fail(error, FAULT_USAGE, "this code has no verdicts yet. Run `sabot run` first");
+}
+
+static bool add_survivor(const Project *project, const char *id, GPtrArray *mutants, GError **error)
+{
+    Mutant *mutant = mutants_find(project->mutants, id, error);
+    if (mutant && !status_is_undetected(mutant->verdict.status))
+        return fail(error, FAULT_USAGE, "%s is no survivor: it is %s", id,
+                    status_names[mutant->verdict.status]);
+    if (mutant && !g_ptr_array_find(mutants, mutant, NULL))
+        g_ptr_array_add(mutants, mutant);
+    return mutant != NULL;
+}
+
+GPtrArray *lookup_survivors(Invocation *invocation, Project **project, GError **error)
+{
+    *project = lookup_project(invocation->config, &invocation->events, NULL, NULL, error);
+    if (!*project || !lookup_require_verdicts(*project, error))
+        return NULL;
+    g_autoptr(GPtrArray) mutants = g_ptr_array_new();
+    FOR_EACH_STRING (id, invocation->arguments) {
+        if (!add_survivor(*project, id, mutants, error))
+            return NULL;
+    }
+    g_autoptr(GArray) best =
+        mutants->len ? NULL : worth_best((*project)->mutants, invocation->config);
+    for (guint i = 0; best && i < best->len; i++)
+        g_ptr_array_add(mutants, (gpointer)g_array_index(best, Worth, i).mutant);
+    return g_steal_pointer(&mutants);
 }

@@ -1,25 +1,14 @@
-/* Finds the mutant that an id on the command line stands for. */
+/* Finds the mutants that a command's arguments stand for. */
 #pragma once
 
 #include "cli/cli.h"
-#include "store/manifest.h"
-
-typedef struct {
-    const Mutant *mutant;
-    /* One of these owns it. */
-    Manifest *manifest;
-    Project *project;
-} Lookup;
-
-void lookup_clear(Lookup *lookup);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Lookup, lookup_clear)
-
-/* Looks in the last run and, where its file has changed since, in the code as it is now. */
-bool lookup_mutant(Invocation *invocation, const char *prefix, Lookup *lookup, GError **error);
-
-/* The project with its mutants, each with the last verdict that it had in the same file. */
-Project *lookup_project(Invocation *invocation, char *const *paths, const Language *language,
-                        GError **error);
+#include "engine/lookup.h"
 
 /* lookup_project() for the arguments [LANG [FILE]]. */
 Project *lookup_language(Invocation *invocation, char *const *arguments, GError **error);
+
+/* Fails unless some mutant of the project has a verdict. */
+bool lookup_require_verdicts(const Project *project, GError **error);
+
+/* For the arguments [ID...]: those survivors or, without any, the best. They are of `project`. */
+GPtrArray *lookup_survivors(Invocation *invocation, Project **project, GError **error);

@@ -1,11 +1,6 @@
 #include "server/lsp.h"
 #include "cli/cli.h"
 
-static Config *load(void *invocation, GError **error)
-{
-    return invocation_load(invocation, error);
-}
-
 static bool lsp(Invocation *invocation, GError **error)
 {
     const GOptionEntry own[] = {
@@ -14,7 +9,7 @@ static bool lsp(Invocation *invocation, GError **error)
         {0},
     };
     return invocation_parse(invocation, own, error) && invocation_expect(invocation, 0, 0, error) &&
-           lsp_serve((Settings){load, invocation}, error);
+           lsp_serve(invocation_settings(invocation), error);
 }
 
 const Command lsp_command = {"lsp", "", "Show survivors in an editor, as a language server", lsp};

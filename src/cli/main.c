@@ -8,7 +8,7 @@ static void print_usage(FILE *file)
           "Usage: sabot COMMAND [FLAG...]\n\n",
           file);
     for (size_t i = 0; commands[i]; i++)
-        fprintf(file, "  %-8s %s\n", commands[i]->name, commands[i]->summary);
+        fprintf(file, "  %-12s %s\n", commands[i]->name, commands[i]->summary);
     fputs("\nBegin with `sabot run` in your project. `sabot COMMAND --help` lists the flags.\n",
           file);
 }

@@ -104,11 +104,8 @@ static void on_event(const Event *event, void *data)
         progress->planned = progress->shown = seconds_now();
         break;
     case EVENT_VERDICT:
-        tally_add(&progress->tally, event->mutant->verdict.status);
-        break;
     case EVENT_REVOKED:
-        progress->tally.of[event->mutant->verdict.status]--;
-        progress->tally.total--;
+        tally_follow(&progress->tally, event);
         break;
     case EVENT_TICK:
         refresh(progress);

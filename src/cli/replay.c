@@ -32,6 +32,8 @@ static bool replay(Invocation *invocation, GError **error)
     drop_selection(config);
     g_auto(GStrv) paths = paths_still_there(earlier, config->root);
     g_autoptr(Project) project = project_open(config, &invocation->events, error);
+    if (project)
+        project->replayed = earlier->mutants;
     if (!project || (paths[0] && !project_mutate(project, paths, NULL, error)))
         return false;
     g_autoptr(GHashTable) ids = mutants_by_id(earlier->mutants);

@@ -136,7 +136,8 @@ static bool show_mutations(const Request *request, GError **error)
 static bool show_mutation(const Request *request, GError **error)
 {
     g_auto(Lookup) lookup = {0};
-    if (!lookup_mutant(request->invocation, request->arguments[0], &lookup, error))
+    if (!lookup_mutant(request->invocation->config, &request->invocation->events,
+                       request->arguments[0], &lookup, error))
         return false;
     if (request->out->format == FORMAT_JSON)
         output_json(request->out, mutant_to_json(lookup.mutant));

@@ -125,7 +125,8 @@ static bool step(Invocation *invocation, GError **error)
     if (g_strv_length(words) != MAX(g_strv_length(wanted), 1))
         return fail(error, FAULT_USAGE, "usage: sabot step %s%s", words[0],
                     steps[chosen].arguments);
-    g_autoptr(Project) project = lookup_project(invocation, NULL, NULL, error);
+    g_autoptr(Project) project =
+        lookup_project(invocation->config, &invocation->events, NULL, NULL, error);
     if (!project || !interrupt_catch_signals(error))
         return false;
     const char *id = words[1] ? words[2] : NULL;

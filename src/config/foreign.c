@@ -26,7 +26,7 @@ static const Renaming ruinator_keys[] = {
     {"ruinator\\.scope\\.(include|exclude)", "\\1"},
     {"ruinator\\.scope\\.coverage_file", "coverage_files"},
     {"ruinator\\.selection\\.(categories|languages|max_mutants|per_file_per_category)", "\\1"},
-    {"ruinator\\.llm\\.provider", NULL},
+    {"ruinator\\.(llm\\.provider)", "\\1"},
     {0},
 };
 

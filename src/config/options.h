@@ -29,7 +29,7 @@ typedef enum {
     X(LANGUAGES, "languages", TYPE_LIST, "[]", "The languages to mutate. Empty: all",              \
       .flag = "language")                                                                          \
     X(CATEGORIES, "categories", TYPE_LIST, "[]", "The categories of operator to use. Empty: all",  \
-      .flag = "category", .choices = CATEGORIES " creative")                                       \
+      .flag = "category", .choices = CATEGORIES " " CATEGORY_CREATIVE)                             \
     X(OPERATORS, "operators", TYPE_LIST, "[]", "The operators to use. Empty: all",                 \
       .flag = "operator")                                                                          \
     X(PLUGINS, "plugins", TYPE_LIST, "[]", "Your own operators: YAML files, or commands")          \
@@ -107,11 +107,23 @@ typedef enum {
     X(WORKSPACE_DIR, "workspace_dir", TYPE_TEXT, "\"\"",                                           \
       "Where workspaces are made. Empty: $TMPDIR, or /var/tmp")                                    \
     X(FIND_NUMBER, "find.number", TYPE_INTEGER, "10",                                              \
-      "How many survivors `sabot find` lists. 0: all", .most = G_MAXINT)                           \
+      "How many survivors `find`, `judge` and `write-tests` take. 0: all", .flag = "number",       \
+      .most = G_MAXINT)                                                                            \
     X(FIND_PER_FILE, "find.number_per_file", TYPE_INTEGER, "0",                                    \
       "At most this many of them from one file. 0: any number", .most = G_MAXINT)                  \
     X(FIND_FACTORS, "find.factors", TYPE_LIST, "[]", "What ranks survivors. Empty: all factors",   \
       .choices = FACTORS)                                                                          \
+    X(LLM_PROVIDER, "llm.provider", TYPE_TEXT, "\"none\"",                                         \
+      "The service of a model, which then gets your code: claude, openai, litellm or local",       \
+      .flag = "provider", .choices = "none claude openai litellm local")                           \
+    X(LLM_MODEL, "llm.model", TYPE_TEXT, "\"\"", "The strong model. Empty: the provider's usual",  \
+      .flag = "model")                                                                             \
+    X(LLM_CHEAP_MODEL, "llm.cheap_model", TYPE_TEXT, "\"\"",                                       \
+      "The model that judges first. Empty: the provider's usual, or the strong one")               \
+    X(LLM_BUDGET, "llm.budget", TYPE_INTEGER, "500000",                                            \
+      "The most tokens that one command may spend", .flag = "token-budget", .most = G_MAXINT)      \
+    X(LLM_BUGS, "llm.bugs_per_function", TYPE_INTEGER, "3",                                        \
+      "How many bugs a model is asked for in each function. 0: none", .most = 20)                  \
     X(LANG, "lang", TYPE_SECTIONS, "{}", "Settings for one language, such as lang.ts.exclude",     \
       .choices = "include exclude skip")                                                           \
     X(SUITE, "suite", TYPE_SECTIONS, "{}",                                                         \

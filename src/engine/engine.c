@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "engine/baseline.h"
+#include "store/apply.h"
 
 typedef struct {
     Engine *engine;
@@ -38,6 +39,16 @@ static bool start_workers(Engine *engine, const RunnerType *fast, GError **error
            workers_do(engine->workers, start_worker, &start, project->events, error);
 }
 
+static bool add_files(GHashTable *additions, const char *copy, GError **error)
+{
+    g_autoptr(GList) paths = additions ? g_hash_table_get_keys(additions) : NULL;
+    for (const GList *path = paths; path; path = path->next) {
+        if (!apply_write(copy, path->data, g_hash_table_lookup(additions, path->data), error))
+            return false;
+    }
+    return true;
+}
+
 Sandbox *engine_open_sandbox(const Project *project, GError **error)
 {
     g_autoptr(Sandbox) sandbox = sandbox_new(project->config, project->entries, error);
@@ -51,7 +62,7 @@ Sandbox *engine_open_sandbox(const Project *project, GError **error)
              source->path);
         return NULL;
     }
-    return g_steal_pointer(&sandbox);
+    return add_files(project->additions, copy, error) ? g_steal_pointer(&sandbox) : NULL;
 }
 
 /* Says how many tests have a trait, and names the first. */

@@ -134,23 +134,11 @@ bool history_join(History *history, Engine *engine, GError **error)
     return (engine->bench.recall = recall_new(history->archive, basis, trust, error)) != NULL;
 }
 
-/* Whether a mutant that is not in this run is none that the project's next run would have. */
-static bool has_all_mutants(const Project *project)
-{
-    const OptionId choices[] = {OPTION_INCLUDE,    OPTION_EXCLUDE,   OPTION_LANGUAGES,
-                                OPTION_CATEGORIES, OPTION_OPERATORS, OPTION_LANG};
-    for (size_t i = 0; i < G_N_ELEMENTS(choices); i++) {
-        if (config_is_from_flag(project->config, choices[i]))
-            return false;
-    }
-    return !project->is_narrowed && !config_text(project->config, OPTION_TIME_BUDGET);
-}
-
 bool history_close(History *history, Manifest *manifest, GError **error)
 {
     const Project *project = history->project;
     manifest->basis = g_strdup(history->digest);
     return !history->archive ||
-           archive_publish(history->archive, has_all_mutants(project) ? project->mutants : NULL,
+           archive_publish(history->archive, project_is_whole(project) ? project->mutants : NULL,
                            error);
 }

@@ -1,36 +1,14 @@
 /* From a project's chosen files to its mutants, on all cores. */
+#include "engine/mutation.h"
+
 #include "base/digest.h"
 #include "base/parallel.h"
 #include "base/text.h"
 #include "engine/parts.h"
-#include "engine/scope.h"
-#include "mutate/coverage.h"
-#include "mutate/generate.h"
 #include "mutate/sample.h"
-#include "plugin/plugins.h"
 #include "sandbox/system.h"
 #include "source/changes.h"
-
-typedef struct {
-    const Language *language;
-    Rulebook *rulebook;
-    GError *error;
-} Book;
-
-typedef struct {
-    const Choice *choice;
-    Source *source; /* NULL if it is generated, or could not be read */
-    GError *error;
-    Harvest harvest;
-} File;
-
-typedef struct {
-    Project *project;
-    Plugins *plugins;
-    Coverage *coverage;
-    GStrv operators, categories, disabled_filters;
-    GArray *books, *files;
-} Work;
+#include "store/notes.h"
 
 static void in_parallel(Work *work, void (*step)(void *, guint), guint count)
 {
@@ -46,26 +24,11 @@ static void compile_book(void *data, guint index)
     book->rulebook = rulebook_new(book->language, own, work->disabled_filters, &book->error);
 }
 
-static Book *book_of(const Work *work, const Language *language)
-{
-    for (guint i = 0; i < work->books->len; i++) {
-        if (g_array_index(work->books, Book, i).language == language)
-            return &g_array_index(work->books, Book, i);
-    }
-    return NULL;
-}
-
-static bool is_among(GStrv names, const char *name)
-{
-    return !names[0] || g_strv_contains((const char *const *)names, name);
-}
-
 static bool is_selected(const Work *work, const Mutant *mutant, const Choice *choice)
 {
     const Edit *edit = mutant->edits;
     return choice_has_line(choice, source_line_of(edit->source, edit->start)) &&
-           is_among(work->operators, mutant->op->name) &&
-           is_among(work->categories, mutant->op->category);
+           is_chosen(work, mutant->op);
 }
 
 static void mutate_file(void *data, guint index)
@@ -166,9 +129,7 @@ static void file_clear(gpointer data)
 {
     File *file = data;
     g_clear_error(&file->error);
-    g_clear_pointer(&file->harvest.mutants, g_ptr_array_unref);
-    g_clear_pointer(&file->harvest.pieces, g_ptr_array_unref);
-    g_clear_pointer(&file->harvest.operator_lists, g_ptr_array_unref);
+    harvest_clear(&file->harvest);
 }
 
 /* The user's own operators may be named too, so this waits until they are known. */
@@ -214,6 +175,7 @@ static bool mutate_choices(Work *work, const GPtrArray *choices, GError **error)
     }
     plugins_list_operators(work->plugins, work->project->operators);
     in_parallel(work, mutate_file, files->len);
+    consult_model(work);
     return collect(work, error);
 }
 
@@ -304,6 +266,7 @@ bool project_mutate(Project *project, char *const *paths, const Language *langua
         !check_names(&work, OPTION_DISABLED_FILTERS, "filters", error) ||
         !mutate_choices(&work, choices, error))
         return false;
+    notes_apply(config->root, project->mutants);
     take_sample(project);
     take_shard(project);
     project_distribute(project);

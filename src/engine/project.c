@@ -129,10 +129,21 @@ static bool is_among(const Mutant *mutant, void *ids)
 void project_keep_only(Project *project, GHashTable *ids)
 {
     mutants_keep(project->mutants, is_among, ids);
-    project->may_be_empty = true;
+    project->is_narrowed = project->may_be_empty = true;
     FOR_EACH (Project, part, project->parts)
         part->population = 0;
     project_distribute(project);
+}
+
+bool project_is_whole(const Project *project)
+{
+    const OptionId choices[] = {OPTION_INCLUDE,    OPTION_EXCLUDE,   OPTION_LANGUAGES,
+                                OPTION_CATEGORIES, OPTION_OPERATORS, OPTION_LANG};
+    for (size_t i = 0; i < G_N_ELEMENTS(choices); i++) {
+        if (config_is_from_flag(project->config, choices[i]))
+            return false;
+    }
+    return !project->is_narrowed && !config_text(project->config, OPTION_TIME_BUDGET);
 }
 
 bool project_detect(Project *project, GError **error)

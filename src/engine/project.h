@@ -14,16 +14,20 @@ struct Project {
     Events *events;     /* borrowed */
     GPtrArray *entries; /* of Entry */
     GPtrArray *sources, *mutants;
-    GPtrArray *parts;     /* NULL in a part */
-    GPtrArray *operators; /* all that are known, the user's too; only in the whole */
-    bool is_narrowed;     /* the user has named paths, or asked for a sample */
-    bool may_be_empty;    /* a change, a shard or a replay need not have any mutants */
-    char *plan;           /* for a shard: a digest of what all shards have in common */
+    GPtrArray *parts;          /* NULL in a part */
+    GPtrArray *operators;      /* all that are known, the user's too; only in the whole */
+    bool is_narrowed;          /* the user has named paths, or asked for a sample */
+    bool may_be_empty;         /* a change, a shard or a replay need not have any mutants */
+    bool may_ask_model;        /* otherwise it takes a model's mutants from the last run */
+    const GPtrArray *replayed; /* borrowed, or NULL: the mutants of a run that stands in for that */
+    bool amends_last_run;      /* in place of becoming the last run */
+    char *plan;                /* for a shard: a digest of what all shards have in common */
     /* Only in a part: */
     GPtrArray *languages;
     Python *python;  /* after part_detect(), if it has Python sources */
     char *hindrance; /* after part_detect(): what rules out a fast runner, or NULL */
     bool has_tests;
+    GHashTable *additions;    /* borrowed, or NULL: GBytes by path, which its workspaces get too */
     bool keeps_brittle_tests; /* those that fail on a harmless edit are what is sought */
     const char *example;      /* one of its files; NULL if it is left with none */
     guint population;         /* how many mutants its own stand for, as a fair sample; else 0 */
@@ -51,6 +55,9 @@ void project_distribute(Project *project);
 
 /* Drops the mutants whose ids are no keys of the table. */
 void project_keep_only(Project *project, GHashTable *ids);
+
+/* Whether a mutant that it lacks is none that the project's next run would have. */
+bool project_is_whole(const Project *project);
 
 /* Detects what is open in each part that has sources. */
 bool project_detect(Project *project, GError **error);

@@ -9,6 +9,7 @@
 #include "mutate/sample.h"
 #include "plugin/listeners.h"
 #include "source/git.h"
+#include "store/scores.h"
 
 /* Under a time budget mutants come in random order, but this many at a time by file: runners keep
  * a file ready, and a function's killers serve its other mutants. */
@@ -145,6 +146,18 @@ static Manifest *new_manifest(const Project *project)
     return manifest;
 }
 
+/* Returns whether all has gone well. */
+static bool save(const Run *run, bool has_finished, GError **error)
+{
+    const Project *project = run->project;
+    const char *root = project->config->root;
+    if (project->amends_last_run)
+        return manifest_amend(run->manifest, root, has_finished ? error : NULL) && has_finished;
+    return (!has_finished || history_is_repeat(run->history) ||
+            scores_add(root, run->manifest, !project_is_whole(project), error)) &&
+           manifest_save(run->manifest, root, has_finished ? error : NULL) && has_finished;
+}
+
 bool run_project(Project *project, Manifest **manifest, GError **error)
 {
     const Config *config = project->config;
@@ -169,7 +182,7 @@ bool run_project(Project *project, Manifest **manifest, GError **error)
     g_mutex_clear(&events.lock);
     made->seconds = seconds_now() - start;
     if (run.has_begun) {
-        finished = manifest_save(made, config->root, finished ? error : NULL) && finished;
+        finished = save(&run, finished, error);
         *manifest = g_steal_pointer(&made);
     }
     listeners_finish(run.listeners, *manifest);

@@ -103,7 +103,7 @@ static bool blame_difference(Course *course, const Worker *worker, const Printou
     const Printout *again =
         run_original(course, worker, STAGE_TOOL_AGAIN, variant->mutant->edits->source, error);
     g_autofree char *own = NULL;
-    if (!again || !printouts_compare(worker->setting.workspace, original, again, &own, error))
+    if (!again || !printouts_compare(original, again, &own, error))
         return false;
     variant->effect = own ? EFFECT_UNSTEADY : EFFECT_OUTPUT;
     return true;
@@ -126,8 +126,7 @@ static bool try_variant(Course *course, const Worker *worker, Variant *variant, 
     bool is_built = !variant->build || printout_succeeded(variant->build);
     if (is_built && originals[STAGE_TOOL]) {
         g_autoptr(Printout) own = run_like(course, worker, originals[STAGE_TOOL], source, error);
-        if (!own ||
-            !printouts_compare(workspace, originals[STAGE_TOOL], own, &variant->difference, error))
+        if (!own || !printouts_compare(originals[STAGE_TOOL], own, &variant->difference, error))
             return false;
     }
     variant->effect = is_built ? EFFECT_NONE : EFFECT_BUILD;

@@ -1,5 +1,6 @@
 #include "morph/printout.h"
 
+#include "base/difference.h"
 #include "base/files.h"
 #include "base/text.h"
 
@@ -18,13 +19,6 @@ void printout_unref(Printout *printout)
     g_atomic_rc_box_release_full(printout, printout_clear);
 }
 
-static bool write_scratch(const Workspace *workspace, const char *name, const char *text,
-                          GError **error)
-{
-    g_autofree char *path = path_join(workspace->scratch, name);
-    return file_write(path, text, error);
-}
-
 static char *read_printed(const Workspace *workspace, const char *name)
 {
     g_autofree char *text = workspace_read_scratch(workspace, name);
@@ -39,8 +33,9 @@ Printout *printout_take(Workspace *workspace, const char *command, const Source 
     g_autofree char *path = path_join(workspace->root, source->path);
     g_auto(GStrv) env = g_environ_setenv(g_strdupv(workspace->env), FILE_VARIABLE, path, TRUE);
     g_auto(Meter) meter = meter_start(limits);
+    g_autofree char *errors = path_join(workspace->scratch, "errors");
     int status;
-    if (!write_scratch(workspace, "errors", "", error) ||
+    if (!file_write(errors, "", error) ||
         !workspace_run(workspace, (char *[]){"/bin/sh", "-c", script, NULL}, env, &meter, &status,
                        error))
         return NULL;
@@ -54,32 +49,25 @@ Printout *printout_take(Workspace *workspace, const char *command, const Source 
     return printout;
 }
 
-static char *describe(const Printout *printout)
+static GBytes *describe(const Printout *printout)
 {
-    return printout->exceeded ? g_strdup_printf("%s%s\nover the limit of %s\n", printout->out,
-                                                printout->err, printout->exceeded)
-                              : g_strdup_printf("%s%s\nexit status %d\n", printout->out,
-                                                printout->err, printout->status);
+    GString *text = g_string_append(g_string_new(printout->out), printout->err);
+    if (printout->exceeded)
+        g_string_append_printf(text, "\nover the limit of %s\n", printout->exceeded);
+    else
+        g_string_append_printf(text, "\nexit status %d\n", printout->status);
+    return g_string_free_to_bytes(text);
 }
 
-bool printouts_compare(Workspace *workspace, const Printout *original, const Printout *other,
-                       char **difference, GError **error)
+bool printouts_compare(const Printout *original, const Printout *other, char **difference,
+                       GError **error)
 {
-    g_autofree char *before = describe(original);
-    g_autofree char *after = describe(other);
+    g_autoptr(GBytes) before = describe(original);
+    g_autoptr(GBytes) after = describe(other);
     *difference = NULL;
-    if (same(before, after))
-        return true;
-    char *argv[] = {"/bin/sh", "-c",
-                    "cd \"$SABOT_SCRATCH\" && diff -au -L original -L variant original variant",
-                    NULL};
-    g_auto(Meter) meter = meter_start((Usage){0});
-    if (!write_scratch(workspace, "original", before, error) ||
-        !write_scratch(workspace, "variant", after, error) ||
-        !workspace_run(workspace, argv, workspace->env, &meter, &(int){0}, error))
-        return false;
-    *difference = workspace_output(workspace);
-    return true;
+    return g_bytes_equal(before, after) ||
+           (*difference =
+                difference_of(before, after, (const char *[]){"original", "variant"}, error));
 }
 
 char *printout_first_errors(const Printout *printout, guint lines)

@@ -27,8 +27,8 @@ static inline bool printout_succeeded(const Printout *printout)
 }
 
 /* Sets `difference` to a new unified diff, or to NULL if they printed and returned the same. */
-bool printouts_compare(Workspace *workspace, const Printout *original, const Printout *other,
-                       char **difference, GError **error);
+bool printouts_compare(const Printout *original, const Printout *other, char **difference,
+                       GError **error);
 
 /* So many lines from the first that speaks of an error, as a new string. */
 char *printout_first_errors(const Printout *printout, guint lines);

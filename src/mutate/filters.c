@@ -21,8 +21,7 @@ static bool changes_only_space(const Edit *edit)
     }
 }
 
-/* The same for any two edits that leave the same text. */
-static char *least_change(const Edit *edit)
+char *edit_least_change(const Edit *edit)
 {
     const char *text = edit->source->text;
     const char *new = edit->replacement;
@@ -34,6 +33,12 @@ static char *least_change(const Edit *edit)
     for (; start < end && length && text[end - 1] == new[length - 1]; end--)
         length--;
     return g_strdup_printf("%u %u %.*s", start, end, (int)length, new);
+}
+
+bool edit_changes_nothing(const Edit *edit)
+{
+    return strlen(edit->replacement) == edit->end - edit->start &&
+           g_str_has_prefix(edit->source->text + edit->start, edit->replacement);
 }
 
 /* "if x «>→>=» 0:" */
@@ -56,7 +61,7 @@ const char *filter_reason(const Rulebook *rulebook, const Mutant *mutant, GHashT
     const Edit *edit = mutant->edits;
     if (changes_only_space(edit))
         return "no-change";
-    if (!g_hash_table_add(results, least_change(edit)))
+    if (!g_hash_table_add(results, edit_least_change(edit)))
         return "duplicate";
     g_autofree char *context = NULL;
     FOR_EACH (const Rule, rule, rulebook->edit_filters) {
@@ -85,10 +90,15 @@ void parse_filter_clear(ParseFilter *filter)
 
 bool parse_filter_drops(ParseFilter *filter, const Mutant *mutant)
 {
-    const Edit *edit = mutant->edits;
+    return mutant->edit_count == 1 &&
+           !json_object_get(mutant->edits->source->language->data, "is_always_compiled") &&
+           parse_filter_drops_edit(filter, mutant->edits);
+}
+
+bool parse_filter_drops_edit(ParseFilter *filter, const Edit *edit)
+{
     const Language *language = edit->source->language;
-    if (mutant->edit_count > 1 || !language->grammar ||
-        json_object_get(language->data, "is_always_compiled"))
+    if (!language->grammar)
         return false;
     if (edit->source != filter->source) {
         parse_filter_clear(filter);

@@ -128,7 +128,12 @@ static void consider(Sweep *sweep, guint index)
     Proposal *proposal = &g_array_index(sweep->findings->proposals, Proposal, index);
     const Exemption *exemption = exemption_of(sweep, proposal);
     const Definition *definition = definition_of(sweep, proposal->span);
-    if ((exemption && !exemption->reason) || !fill_in_default(sweep, proposal, definition) ||
+    if (proposal->rule->asks && !exemption) {
+        Proposal prompt = {proposal->span, g_strdup(proposal->replacement), .rule = proposal->rule};
+        g_array_append_val(sweep->harvest->prompts, prompt);
+    }
+    if (proposal->rule->asks || (exemption && !exemption->reason) ||
+        !fill_in_default(sweep, proposal, definition) ||
         repeats_an_edit(sweep->findings->proposals, index))
         return;
     Mutant *mutant = mutant_new(1);
@@ -151,24 +156,48 @@ static void consider(Sweep *sweep, guint index)
     g_ptr_array_add(sweep->harvest->pieces, piece);
 }
 
-Harvest generate_mutants(const Rulebook *rulebook, const Source *source, GArray *extra)
+static Harvest sweep_findings(const Rulebook *rulebook, Findings *findings)
 {
-    g_auto(Findings) findings = findings_gather(rulebook, source, extra);
     g_autoptr(GPtrArray) open_exemptions = g_ptr_array_new();
     g_autoptr(GPtrArray) open_definitions = g_ptr_array_new();
     g_autoptr(GHashTable) occurrences =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) results = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Harvest harvest = {g_ptr_array_new(), g_ptr_array_new_with_free_func(piece_free),
-                       g_ptr_array_ref(findings.operator_lists), findings.unparsed_line};
+                       proposals_new(), g_ptr_array_ref(findings->operator_lists),
+                       findings->unparsed_line};
     Sweep sweep = {rulebook,
-                   &findings,
+                   findings,
                    .open_exemptions = open_exemptions,
                    .open_definitions = open_definitions,
                    .occurrences = occurrences,
                    .results = results,
                    .harvest = &harvest};
-    for (guint i = 0; i < findings.proposals->len; i++)
+    for (guint i = 0; i < findings->proposals->len; i++)
         consider(&sweep, i);
     return harvest;
+}
+
+Harvest generate_mutants(const Rulebook *rulebook, const Source *source, GArray *extra)
+{
+    g_auto(Findings) findings = findings_gather(rulebook, source, extra);
+    return sweep_findings(rulebook, &findings);
+}
+
+Harvest generate_answers(const Rulebook *rulebook, const Source *source, GArray *answers)
+{
+    g_auto(Findings) findings = findings_gather(rulebook, source, answers);
+    for (guint i = findings.proposals->len; i-- > 0;) {
+        if (!g_array_index(findings.proposals, Proposal, i).rule->is_answer)
+            g_array_remove_index(findings.proposals, i);
+    }
+    return sweep_findings(rulebook, &findings);
+}
+
+void harvest_clear(Harvest *harvest)
+{
+    g_clear_pointer(&harvest->mutants, g_ptr_array_unref);
+    g_clear_pointer(&harvest->pieces, g_ptr_array_unref);
+    g_clear_pointer(&harvest->prompts, g_array_unref);
+    g_clear_pointer(&harvest->operator_lists, g_ptr_array_unref);
 }

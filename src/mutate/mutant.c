@@ -186,6 +186,16 @@ void tally_add(Tally *tally, Status status)
     tally->total++;
 }
 
+void tally_follow(Tally *tally, const Event *event)
+{
+    if (event->kind == EVENT_VERDICT)
+        tally_add(tally, event->mutant->verdict.status);
+    if (event->kind == EVENT_REVOKED) {
+        tally->of[event->mutant->verdict.status]--;
+        tally->total--;
+    }
+}
+
 Tally tally_mutants(const GPtrArray *mutants)
 {
     Tally tally = {0};

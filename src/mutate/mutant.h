@@ -1,6 +1,7 @@
 /* A mutant: edits that the tests should notice, and the verdict on whether they did. */
 #pragma once
 
+#include "base/events.h"
 #include "mutate/operator.h"
 #include "source/source.h"
 
@@ -37,6 +38,12 @@ typedef struct {
     const char *killed_by;
 } Verdict;
 
+/* A model's, on whether a mutant is equivalent. Its strings are interned; NULL if there is none. */
+typedef struct {
+    const char *model, *reasoning;
+    bool is_equivalent;
+} Opinion;
+
 /* What is known of a test beyond its run. A mutant's reach counts in an array of these. */
 typedef struct {
     const char *key, *name, *left_out; /* interned */
@@ -62,6 +69,7 @@ typedef struct Mutant {
     const Operator *op;
     const char *definition; /* interned: the enclosing one, as in "Shop.total"; "" at top level */
     Verdict verdict;
+    Opinion opinion;
     bool is_reused;     /* the verdict is from an earlier run */
     GPtrArray *killers; /* interned names: all that kill it, if that is known; else NULL */
     GArray *reach; /* the indexes of the tests that run this code; shared, and NULL if unknown */
@@ -114,6 +122,8 @@ typedef struct {
 } Tally;
 
 void tally_add(Tally *tally, Status status);
+/* Counts the verdict that an event gives, or takes back. */
+void tally_follow(Tally *tally, const Event *event);
 Tally tally_mutants(const GPtrArray *mutants);
 guint tally_detected(const Tally *tally);
 guint tally_undetected(const Tally *tally);

@@ -40,3 +40,9 @@ const Operator *operator_read(const json_t *data, GError **error)
                                       json_text_at(data, "summary"))
                     : NULL;
 }
+
+const Operator *operator_of_model(const char *category)
+{
+    g_autofree char *name = g_strconcat("creative-", category, NULL);
+    return operator_intern(name, CATEGORY_CREATIVE, "high", "A bug that a model has proposed");
+}

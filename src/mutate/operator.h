@@ -5,6 +5,8 @@
 
 #define CATEGORIES "logic boundary arithmetic value statement error-handling security concurrency"
 
+/* That of the bugs which a model proposes for a function. */
+#define CATEGORY_CREATIVE "creative"
 /* That of the operations of `sabot morph`. */
 #define CATEGORY_VARIANT "variant"
 
@@ -28,3 +30,6 @@ const Operator *operator_intern(const char *name, const char *category, const ch
 
 /* From `name`, `category`, and perhaps `severity` and `summary`, which it checks. */
 const Operator *operator_read(const json_t *data, GError **error);
+
+/* That of a model's bugs of one category. */
+const Operator *operator_of_model(const char *category);

@@ -174,6 +174,13 @@ static void proposal_clear(gpointer data)
     g_free(proposal->key);
 }
 
+GArray *proposals_new(void)
+{
+    GArray *proposals = g_array_new(FALSE, FALSE, sizeof(Proposal));
+    g_array_set_clear_func(proposals, proposal_clear);
+    return proposals;
+}
+
 static void exempt_errors(Findings *findings, TSNode root)
 {
     g_autoptr(GArray) errors = g_array_new(FALSE, FALSE, sizeof(Span));
@@ -189,12 +196,11 @@ static void exempt_errors(Findings *findings, TSNode root)
 Findings findings_gather(const Rulebook *rulebook, const Source *source, GArray *extra)
 {
     Findings findings = {source,
-                         g_array_new(FALSE, FALSE, sizeof(Proposal)),
+                         proposals_new(),
                          g_array_new(FALSE, FALSE, sizeof(Definition)),
                          g_array_new(FALSE, FALSE, sizeof(Exemption)),
                          g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev),
                          0};
-    g_array_set_clear_func(findings.proposals, proposal_clear);
     g_autoptr(TSTree) tree =
         rulebook->query ? syntax_parse(source, rulebook->language->grammar) : NULL;
     TSNode root = tree ? ts_tree_root_node(tree) : (TSNode){0};

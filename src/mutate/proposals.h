@@ -11,6 +11,9 @@ typedef struct {
     guint rank;
 } Proposal;
 
+/* An array that owns their strings. */
+GArray *proposals_new(void);
+
 typedef struct {
     Span span, name, type;      /* the last two may be empty */
     const char *qualified_name; /* interned; not yet set */

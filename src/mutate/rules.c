@@ -55,10 +55,10 @@ static Shape *shape_named(Builder *builder, const char *name)
 
 static bool check_keys(json_t *data, GError **error)
 {
-    const char *keys[] = {"name",      "category", "severity", "summary",   "language",
-                          "rules",     "query",    "shape",    "if",        "unless",
-                          "at",        "find",     "swap",     "key",       "replacement",
-                          "separator", "together", "edit",     "operators", NULL};
+    const char *keys[] = {"name",      "category", "severity",    "summary",   "language", "rules",
+                          "query",     "shape",    "if",          "unless",    "at",       "find",
+                          "swap",      "key",      "replacement", "separator", "together", "edit",
+                          "operators", "prompt",   NULL};
     const char *key;
     const json_t *value;
     if (!json_is_object(data))
@@ -98,7 +98,8 @@ static bool read_rule(Rule *rule, json_t *data, GError **error)
     rule->key = json_text_at(data, "key");
     rule->at = json_text_at(data, "at");
     rule->separator = json_text_at(data, "separator");
-    rule->replacements = json_object_get(data, "replacement");
+    rule->asks = json_object_get(data, "prompt");
+    rule->replacements = json_object_get(data, rule->asks ? "prompt" : "replacement");
     rule->swaps = json_object_get(data, "swap");
     rule->operators = json_to_strings(json_object_get(data, "operators"));
     if (kind < 0 || !read_conditions(rule, json_object_get(data, "if"), false, error) ||
@@ -112,7 +113,7 @@ static bool read_rule(Rule *rule, json_t *data, GError **error)
              : NULL;
     return (!edit || rule->edit) &&
            (rule->is_filter || rule->replacements || rule->swaps ||
-            fail(error, FAULT_USAGE, "the rule has no `replacement` and no `swap`"));
+            fail(error, FAULT_USAGE, "the rule has no `replacement`, `swap` or `prompt`"));
 }
 
 static bool add_rule(Builder *builder, Rule like, json_t *data, GError **error)

@@ -23,6 +23,8 @@ typedef enum {
 typedef struct {
     const Operator *op; /* for a filter, only its name is set */
     bool is_filter;     /* without an operator, it hides code from all of them */
+    bool asks;          /* its replacements are prompts for a model */
+    bool is_answer;     /* it stands for edits that a model has proposed */
     guint rank;         /* of two equal edits, the one of lower rank stays */
     GArray *conditions;
     const char *at;

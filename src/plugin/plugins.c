@@ -195,8 +195,12 @@ GStrv plugins_names(const Plugins *plugins, const char *kind)
         language_list(language->data, kind, names);
     FOR_EACH (const OwnRules, own, plugins->rules)
         language_list(own->file.data, kind, names);
-    if (same(kind, "operators"))
+    g_auto(GStrv) categories = g_strsplit(CATEGORIES, " ", -1);
+    if (same(kind, "operators")) {
         plugins_list_operators(plugins, operators);
+        FOR_EACH_STRING (category, categories)
+            g_ptr_array_add(operators, (gpointer)operator_of_model(category));
+    }
     FOR_EACH (const Operator, op, operators)
         g_strv_builder_add(names, op->name);
     return g_strv_builder_end(names);

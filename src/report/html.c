@@ -1,5 +1,7 @@
 /* One page that works offline: the files under web/, and the run as data. web/types.d.ts describes
  * that. */
+#include "report/html.h"
+
 #include "base/embedded.h"
 #include "base/parallel.h"
 #include "report/highlight.h"
@@ -7,12 +9,12 @@
 #include "report/reporter.h"
 #include "sandbox/system.h"
 
-#define LINK_ID_LENGTH 12
 #define REACHING_SHOWN 20
 
-static const char *const scripts[] = {"web/dom.js",    "web/run.js",     "web/rows.js",
-                                      "web/source.js", "web/mutants.js", "web/map.js",
-                                      "web/tests.js",  "web/main.js",    NULL};
+static const char *const scripts[] = {
+    "web/dom.js", "web/run.js",   "web/rows.js",    "web/source.js", "web/mutants.js",
+    "web/map.js", "web/tests.js", "web/history.js", "web/live.js",   "web/main.js",
+    NULL};
 
 /* Takes `value`. Without a `<`, nothing in it can end its element. */
 static char *to_inert_text(json_t *value)
@@ -87,11 +89,12 @@ static json_t *describe_mutant(Tables *tables, const Mutant *mutant, guint rank)
     FOR_EACH (const char, name, names)
         json_array_append_new(killers, word_of(tables, name));
     return json_pack(
-        "[s#oooooooii]", mutant->id, LINK_ID_LENGTH, edits,
+        "[s#oooooooiio*]", mutant->id, PAGE_ID_LENGTH, edits,
         word_of(tables, status_names[mutant->verdict.status]),
         word_of(tables, mutant->verdict.reason), word_of(tables, mutant->op->name),
         word_of(tables, mutant->op->category), word_of(tables, mutant->definition), killers,
-        mutant->reach ? (int)place_of(tables->places, tables->reaches, mutant->reach) : -1, rank);
+        mutant->reach ? (int)place_of(tables->places, tables->reaches, mutant->reach) : -1, rank,
+        opinion_to_json(mutant->opinion));
 }
 
 static void print_mutants(FILE *out, const Review *review)
@@ -141,22 +144,34 @@ static char *join_scripts(void)
     return g_string_free(script, FALSE);
 }
 
-static void print(const Review *review, FILE *out)
+void html_print_head(FILE *out, const char *allowed)
 {
+    fprintf(
+        out,
+        "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+        "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'; %s\">\n"
+        "<meta name=\"viewport\" content=\"width=device-width\">\n<title>sabot</title>\n<style>\n%s</style>\n",
+        allowed, embedded_text("web/report.css"));
+}
+
+void html_print(FILE *out, const void *data)
+{
+    const Page *page = data;
+    const Review *review = page->review;
     g_autofree char *script = join_scripts();
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
     guint8 bytes[32];
     g_checksum_update(checksum, (const guchar *)script, -1);
     g_checksum_get_digest(checksum, bytes, &(gsize){sizeof bytes});
     g_autofree char *hash = g_base64_encode(bytes, sizeof bytes);
-    fprintf(
-        out,
-        "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
-        "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-%s'\">\n"
-        "<meta name=\"viewport\" content=\"width=device-width\">\n<title>sabot</title>\n<style>\n%s</style>\n%s",
-        hash, embedded_text("web/report.css"), embedded_text("web/body.html"));
+    g_autofree char *allowed = g_strdup_printf("script-src 'sha256-%s'%s", hash,
+                                               page->served ? "; connect-src 'self'" : "");
+    html_print_head(out, allowed);
+    fputs(embedded_text("web/body.html"), out);
     print_data(out, "<script id=\"run\" type=\"application/json\">{\"summary\":",
                manifest_summary(review->manifest));
+    if (page->served)
+        print_data(out, ",\"served\":", json_incref(page->served));
     fputs(",\"files\":[", out);
     print_files(out, review->manifest);
     fputs("],\"mutants\":[", out);
@@ -164,6 +179,11 @@ static void print(const Review *review, FILE *out)
     fputs("],\"tests\":[", out);
     print_tests(out, review->manifest);
     fprintf(out, "]}</script>\n<script>%s</script>\n</html>\n", script);
+}
+
+static void print(const Review *review, FILE *out)
+{
+    html_print(out, &(Page){review, NULL});
 }
 
 const Reporter html_reporter = {"html", "report.html", print};

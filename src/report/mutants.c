@@ -18,6 +18,15 @@ char *verdict_describe(const Verdict *verdict)
     return verdict->reason ? g_strdup_printf("%s (%s)", name, verdict->reason) : g_strdup(name);
 }
 
+char *opinion_describe(Opinion opinion)
+{
+    return opinion.model
+               ? g_strdup_printf("In the opinion of the model %s, it is %sequivalent: %s\n",
+                                 opinion.model, opinion.is_equivalent ? "" : "not ",
+                                 opinion.reasoning)
+               : NULL;
+}
+
 void report_mutant(const Output *out, const Mutant *mutant, DiffSize size)
 {
     g_autofree char *location = mutant_location(mutant);
@@ -38,6 +47,11 @@ void report_mutant(const Output *out, const Mutant *mutant, DiffSize size)
         output_print(out, COLOR_NONE, "  by %s", name);
     fputs(is_markdown ? "\n\n" : "\n", out->file);
     diff_print(out, mutant, size);
+    g_autofree char *opinion = opinion_describe(mutant->opinion);
+    if (opinion && is_markdown)
+        output_block(out, "", opinion);
+    else if (opinion)
+        output_print(out, COLOR_FAINT, "    %s", opinion);
     if (is_markdown)
         fputc('\n', out->file);
 }
@@ -72,6 +86,9 @@ static void report_row(const Output *out, const Mutant *mutant, const char *scor
     bool is_ignored = mutant->verdict.status == STATUS_IGNORED;
     g_autofree char *reason = is_ignored ? verdict_describe(&mutant->verdict) : NULL;
     g_autofree char *shown = reason ? text_one_line(reason, -1, 2 * CHANGE_WIDTH) : NULL;
+    if (!shown && mutant->opinion.is_equivalent)
+        shown =
+            g_strconcat(status_names[mutant->verdict.status], " (equivalent, says a model)", NULL);
     const char *status = shown ? shown : status_names[mutant->verdict.status];
     const char *language = mutant->edits->source->language->name;
     if (out->format == FORMAT_MARKDOWN)

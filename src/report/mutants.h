@@ -14,3 +14,6 @@ void report_surroundings(const Output *out, const Mutant *mutant);
 
 /* "timeout (steps)", as a new string. */
 char *verdict_describe(const Verdict *verdict);
+
+/* A line that says whose it is, as a new string; NULL for none. */
+char *opinion_describe(Opinion opinion);

@@ -19,7 +19,9 @@ static GPtrArray *rank(const Manifest *manifest, const Config *config)
     for (guint i = 0; i < worths->len; i++) {
         Mutant *mutant = (Mutant *)g_array_index(worths, Worth, i).mutant;
         char *place = g_strdup_printf("%u %s", mutant->edits->source->index, mutant->definition);
-        g_ptr_array_add(g_hash_table_add(seen, place) ? ranked : later, mutant);
+        g_ptr_array_add(g_hash_table_add(seen, place) && !mutant->opinion.is_equivalent ? ranked
+                                                                                        : later,
+                        mutant);
     }
     g_ptr_array_extend(ranked, later, NULL, NULL);
     return ranked;
@@ -34,6 +36,7 @@ static char *describe_subject(const Manifest *manifest, const Config *config)
             continue;
         digest_add(digest, mutant->id);
         digest_add(digest, mutant->edits->source->hash);
+        digest_add(digest, mutant->opinion.is_equivalent ? "equivalent" : NULL);
     }
     return digest_text(digest, DIGEST_LENGTH);
 }

@@ -140,9 +140,12 @@ static void measure(Measures *all, guint count, const char *root, const bool *is
         all[i].of[FACTOR_RECENCY] = MIN(all[i].of[FACTOR_RECENCY], now);
 }
 
-static int compare_worth(gconstpointer a, gconstpointer b)
+static int compare_worth(gconstpointer first, gconstpointer second)
 {
-    return COMPARE(((const Worth *)b)->score, ((const Worth *)a)->score);
+    const Worth *a = first;
+    const Worth *b = second;
+    int order = COMPARE(a->mutant->opinion.is_equivalent, b->mutant->opinion.is_equivalent);
+    return order ? order : COMPARE(b->score, a->score);
 }
 
 static void add_factor(GArray *ranked, const Measures *all, Factor factor, double weight)
@@ -183,4 +186,22 @@ GArray *worth_rank(const GPtrArray *mutants, const Config *config)
     }
     g_array_sort(ranked, compare_worth);
     return ranked;
+}
+
+GArray *worth_best(const GPtrArray *mutants, const Config *config)
+{
+    GArray *ranked = worth_rank(mutants, config);
+    guint most = config_integer(config, OPTION_FIND_NUMBER);
+    guint most_per_file = config_integer(config, OPTION_FIND_PER_FILE);
+    g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
+    guint kept = 0;
+    for (guint i = 0; i < ranked->len && (!most || kept < most); i++) {
+        Worth worth = g_array_index(ranked, Worth, i);
+        gpointer source = (gpointer)worth.mutant->edits->source;
+        guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, source)) + 1;
+        g_hash_table_insert(counts, source, GUINT_TO_POINTER(count));
+        if (!most_per_file || count <= most_per_file)
+            g_array_index(ranked, Worth, kept++) = worth;
+    }
+    return g_array_set_size(ranked, kept);
 }

@@ -9,5 +9,9 @@ typedef struct {
     double score; /* from 0 to 1 */
 } Worth;
 
-/* A Worth for each undetected one of `mutants`, the greatest first. */
+/* A Worth for each undetected one of `mutants`, the greatest first; but last come those
+ * that a model takes for equivalent. */
 GArray *worth_rank(const GPtrArray *mutants, const Config *config);
+
+/* Likewise, but only as many as the settings of `find` say. */
+GArray *worth_best(const GPtrArray *mutants, const Config *config);

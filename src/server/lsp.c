@@ -67,11 +67,8 @@ static void load(Server *server, Document *document)
 /* Such as one in a terminal. */
 static void notice_other_runs(Server *server)
 {
-    struct stat status;
-    if (!server->manifest_path || stat(server->manifest_path, &status) != 0 ||
-        (status.st_ino == server->manifest.st_ino && status.st_mtime == server->manifest.st_mtime))
+    if (!server->manifest_path || !file_has_changed(server->manifest_path, &server->manifest))
         return;
-    server->manifest = status;
     GHashTableIter each;
     g_hash_table_iter_init(&each, server->documents);
     for (gpointer document; g_hash_table_iter_next(&each, NULL, &document);)
@@ -190,7 +187,7 @@ bool lsp_serve(Settings settings, GError **error)
 {
     g_autoptr(GHashTable) documents =
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)document_free);
-    Server server = {rpc_open(), settings, .documents = documents,
+    Server server = {rpc_open(FRAMING_HEADERS), settings, .documents = documents,
                      .events = {.handle = log_event, .data = &server}};
     g_mutex_init(&server.lock);
     g_mutex_init(&server.events.lock);

@@ -25,16 +25,16 @@ static void begin_progress(Server *server, json_t *given)
                                       "cancellable", true, "percentage", 0));
 }
 
-static void refresh(Server *server)
+static void refresh(Server *server, const Headway *headway)
 {
     lsp_publish(server);
-    if (server->shown == server->tally.total || !server->total)
+    if (server->shown == headway->tally.total || !headway->total)
         return;
-    server->shown = server->tally.total;
-    g_autofree char *counts = tally_describe(&server->tally);
+    server->shown = headway->tally.total;
+    g_autofree char *counts = tally_describe(&headway->tally);
     report_progress(server,
                     json_pack("{ss ss sI}", "kind", "report", "message", counts, "percentage",
-                              (json_int_t)100 * server->shown / server->total));
+                              (json_int_t)100 * server->shown / headway->total));
 }
 
 static void note_verdict(Server *server, const Mutant *mutant, Verdict verdict)
@@ -45,33 +45,17 @@ static void note_verdict(Server *server, const Mutant *mutant, Verdict verdict)
         document_note(document, mutant, verdict);
 }
 
-static void on_event(const Event *event, void *data)
+static void on_event(const Event *event, const Headway *headway, void *data)
 {
     Server *server = data;
     HOLD(&server->lock);
-    switch (event->kind) {
-    case EVENT_NOTE:
-    case EVENT_WARNING:
+    if (event->text)
         server->events.handle(event, server);
-        break;
-    case EVENT_PLAN:
-        server->total = event->total;
-        server->tally = (Tally){0};
-        break;
-    case EVENT_VERDICT:
-        tally_add(&server->tally, event->mutant->verdict.status);
-        note_verdict(server, event->mutant, event->mutant->verdict);
-        break;
-    case EVENT_REVOKED:
-        server->tally.of[event->mutant->verdict.status]--;
-        server->tally.total--;
-        note_verdict(server, event->mutant, (Verdict){0});
-        break;
-    case EVENT_TICK:
-    case EVENT_DONE:
-        refresh(server);
-        break;
-    }
+    else if (event->mutant)
+        note_verdict(server, event->mutant,
+                     event->kind == EVENT_VERDICT ? event->mutant->verdict : (Verdict){0});
+    else
+        refresh(server, headway);
 }
 
 static void mark_lenses_stale(Server *server)
@@ -88,12 +72,13 @@ static void refuse(Server *server, json_t *id, const char *text)
     rpc_refuse(server->rpc, id, RPC_FAILED, text);
 }
 
-static void on_end(const Manifest *manifest, const GError *error, void *data)
+static void on_end(const Ending *ending, void *data)
 {
+    const GError *error = ending->error;
     Server *server = data;
     HOLD(&server->lock);
     g_autoptr(json_t) id = g_steal_pointer(&server->request);
-    g_autofree char *counts = tally_describe(&server->tally);
+    g_autofree char *counts = tally_describe(&ending->headway.tally);
     report_progress(server, json_pack("{ss ss}", "kind", "end", "message", counts));
     g_clear_pointer(&server->token, json_decref);
     mark_lenses_stale(server);
@@ -103,7 +88,7 @@ static void on_end(const Manifest *manifest, const GError *error, void *data)
     else if (error)
         refuse(server, id, error->message);
     else
-        rpc_answer(server->rpc, id, manifest_summary(manifest));
+        rpc_answer(server->rpc, id, manifest_summary(ending->manifest));
 }
 
 /* Narrows the order to what the command names. */
@@ -147,8 +132,7 @@ static bool start(Server *server, const char *command, const json_t *arguments, 
         return false;
     if (same(command, COMMAND_MUTANT))
         config_set_text(config, "cache", "false", ORIGIN_DETECTED, NULL);
-    server->tally = (Tally){0};
-    server->total = server->shown = 0;
+    server->shown = 0;
     return (server->job = job_start(g_steal_pointer(&config), order, error));
 }
 

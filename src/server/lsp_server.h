@@ -28,8 +28,7 @@ typedef struct {
     Job *job;        /* NULL if there is none to wait for */
     json_t *request; /* the id of the one that the job answers; NULL after that */
     json_t *token;   /* of its progress, or NULL */
-    Tally tally;
-    guint total, shown;
+    guint shown;
 } Server;
 
 /* Sends what is new in the documents. */

@@ -8,6 +8,7 @@
 
 /* The queue holds objects and, last, null or a string that says what was wrong with the input. */
 struct Rpc {
+    Framing framing;
     GAsyncQueue *queue;
     GMutex lock;
     atomic_uint requests;
@@ -20,7 +21,10 @@ static void send_message(Rpc *rpc, json_t *message)
     json_object_set_new(taken, "jsonrpc", json_string("2.0"));
     g_autofree char *text = json_dumps(taken, JSON_COMPACT);
     HOLD(&rpc->lock);
-    printf("Content-Length: %zu\r\n\r\n%s", strlen(text), text);
+    if (rpc->framing == FRAMING_LINES)
+        puts(text);
+    else
+        printf("Content-Length: %zu\r\n\r\n%s", strlen(text), text);
     fflush(stdout);
 }
 
@@ -40,11 +44,16 @@ void rpc_answer(Rpc *rpc, json_t *id, json_t *result)
     send_message(rpc, json_pack("{sO so?}", "id", id, "result", result));
 }
 
-void rpc_refuse(Rpc *rpc, json_t *id, RpcError code, const char *text)
+void rpc_refuse_with(Rpc *rpc, json_t *id, int code, const char *text, json_t *data)
 {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
-    send_message(rpc,
-                 json_pack("{sO? s{si ss}}", "id", id, "error", "code", code, "message", valid));
+    send_message(rpc, json_pack("{sO? s{si ss so*}}", "id", id, "error", "code", code, "message",
+                                valid, "data", data));
+}
+
+void rpc_refuse(Rpc *rpc, json_t *id, RpcError code, const char *text)
+{
+    rpc_refuse_with(rpc, id, code, text, NULL);
 }
 
 /* -1 at the end of the input; 0 if the headers give none. */
@@ -72,15 +81,36 @@ static void take_in(Rpc *rpc, const char *text, gsize length)
         rpc_refuse(rpc, json_object_get(message, "id"), RPC_INVALID, "it names no method");
 }
 
-static gpointer read_all(gpointer data)
+/* These two return the length that has ended the reading; -1 for the end of the input. */
+static gint64 read_with_headers(Rpc *rpc)
 {
-    Rpc *rpc = data;
     gint64 length;
     while ((length = read_length()) > 0 && length <= RPC_SIZE_LIMIT) {
         g_autofree char *text = g_malloc(length);
         if (fread(text, 1, length, stdin) == (gsize)length)
             take_in(rpc, text, length);
     }
+    return length;
+}
+
+static gint64 read_lines(Rpc *rpc)
+{
+    g_autoptr(GString) line = g_string_new(NULL);
+    for (char part[BUFSIZ]; line->len <= RPC_SIZE_LIMIT && fgets(part, sizeof part, stdin);) {
+        g_string_append(line, part);
+        if (!strchr(part, '\n'))
+            continue;
+        if (strspn(line->str, " \r\n") < line->len)
+            take_in(rpc, line->str, line->len);
+        g_string_truncate(line, 0);
+    }
+    return line->len > RPC_SIZE_LIMIT ? (gint64)line->len : -1;
+}
+
+static gpointer read_all(gpointer data)
+{
+    Rpc *rpc = data;
+    gint64 length = (rpc->framing == FRAMING_LINES ? read_lines : read_with_headers)(rpc);
     g_async_queue_push(rpc->queue, length < 0 ? json_null()
                                    : length == 0
                                        ? json_string("a message has no Content-Length")
@@ -89,9 +119,10 @@ static gpointer read_all(gpointer data)
     return NULL;
 }
 
-Rpc *rpc_open(void)
+Rpc *rpc_open(Framing framing)
 {
     static Rpc rpc;
+    rpc.framing = framing;
     rpc.queue = g_async_queue_new();
     g_thread_unref(g_thread_new("input", read_all, &rpc));
     return &rpc;

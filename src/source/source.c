@@ -83,10 +83,11 @@ static Source *source_new(const char *path, GBytes *bytes, const char *encoding,
 }
 
 /* iconv's name for the encoding that `data` declares; NULL for UTF-8. */
-static char *declared_encoding(const GRegex *declaration, const char *data)
+static char *declared_encoding(const GRegex *declaration, const char *data, gsize size)
 {
     g_autoptr(GMatchInfo) match = NULL;
-    if (!declaration || !g_regex_match(declaration, data, 0, &match))
+    if (!declaration || !size ||
+        !g_regex_match_full(declaration, data, (gssize)size, 0, 0, &match, NULL))
         return NULL;
     g_autofree char *name = g_match_info_fetch(match, 1);
     if (g_regex_match_simple("^utf[-_]?8", name, G_REGEX_CASELESS, 0))
@@ -108,10 +109,18 @@ Source *source_read(const char *root, const char *path, Encodings encodings, GEr
     gsize size;
     if (!g_file_get_contents(absolute, &data, &size, error))
         return NULL;
-    g_autofree char *encoding = declared_encoding(encodings.declaration, data);
-    if (!encoding && !g_utf8_validate_len(data, size, NULL))
+    g_autoptr(GBytes) bytes = g_bytes_new_take(data, size);
+    return source_from_bytes(path, bytes, encodings, error);
+}
+
+Source *source_from_bytes(const char *path, GBytes *bytes, Encodings encodings, GError **error)
+{
+    gsize size;
+    const char *data = g_bytes_get_data(bytes, &size);
+    g_autofree char *encoding = declared_encoding(encodings.declaration, data, size);
+    if (!encoding && size && !g_utf8_validate_len(data, size, NULL))
         encoding = g_strdup(encodings.other);
-    return source_new(path, g_bytes_new_take(data, size), encoding, error);
+    return source_new(path, g_bytes_ref(bytes), encoding, error);
 }
 
 static GBytes *encode(const char *text, const char *encoding)

@@ -36,6 +36,8 @@ typedef struct {
 
 Source *source_read(const char *root, const char *path, Encodings encodings, GError **error);
 
+Source *source_from_bytes(const char *path, GBytes *bytes, Encodings encodings, GError **error);
+
 /* The inverse of reading `text`, `encoding` and `has_bom` from a source. */
 Source *source_from_text(const char *path, const char *text, const char *encoding, bool has_bom,
                          GError **error);

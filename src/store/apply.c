@@ -29,7 +29,17 @@ static bool replace_file(const char *root, const char *name, GBytes *bytes, GErr
             fail_errno(error, "cannot give %s back to its owner", path));
 }
 
-static GBytes *read_file(const char *root, const char *name, GError **error)
+bool apply_write(const char *root, const char *name, GBytes *bytes, GError **error)
+{
+    g_autofree char *path = path_join(root, name);
+    g_autofree char *folder = g_path_get_dirname(path);
+    return path_has(root, name) ? replace_file(root, name, bytes, error)
+                                : folder_make(folder, error) &&
+                                      g_file_set_contents(path, g_bytes_get_data(bytes, NULL),
+                                                          (gssize)g_bytes_get_size(bytes), error);
+}
+
+GBytes *apply_read(const char *root, const char *name, GError **error)
 {
     g_autofree char *path = path_join(root, name);
     char *data;
@@ -91,7 +101,7 @@ bool apply_check_unapplied(const char *root, const char *prefix, GError **error)
     if (!applications)
         return false;
     FOR_EACH (const Application, application, applications) {
-        g_autoptr(GBytes) current = read_file(root, application->path, NULL);
+        g_autoptr(GBytes) current = apply_read(root, application->path, NULL);
         g_autoptr(GBytes) restored = current ? without_edit(application, current) : NULL;
         if (restored)
             return fail(error, FAULT_USAGE,
@@ -120,7 +130,7 @@ bool apply_mutant(const char *root, const Mutant *mutant, GError **error)
 
 static bool undo_in_file(const char *root, const Application *application, GError **error)
 {
-    g_autoptr(GBytes) current = read_file(root, application->path, error);
+    g_autoptr(GBytes) current = apply_read(root, application->path, error);
     if (!current || g_bytes_equal(current, application->before))
         return current != NULL;
     g_autoptr(GBytes) restored = without_edit(application, current);

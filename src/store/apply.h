@@ -11,3 +11,8 @@ bool apply_mutant(const char *root, const Mutant *mutant, GError **error);
 /* Takes back the one applied mutant whose id begins with `prefix`, and keeps any other edit that
  * was made since. Returns the paths of its files. */
 GStrv apply_undo(const char *root, const char *prefix, GError **error);
+
+GBytes *apply_read(const char *root, const char *name, GError **error);
+
+/* Replaces a file, which keeps its mode, or makes it. */
+bool apply_write(const char *root, const char *name, GBytes *bytes, GError **error);

@@ -35,6 +35,13 @@ static json_t *edit_to_json(const Edit *edit)
                      edit->replacement);
 }
 
+json_t *opinion_to_json(Opinion opinion)
+{
+    return opinion.model ? json_pack("{ss sb ss}", "model", opinion.model, "equivalent",
+                                     opinion.is_equivalent, "reasoning", opinion.reasoning)
+                         : NULL;
+}
+
 json_t *mutant_to_json(const Mutant *mutant)
 {
     const Source *source = mutant->edits->source;
@@ -47,14 +54,14 @@ json_t *mutant_to_json(const Mutant *mutant)
     json_t *killers = json_array();
     FOR_EACH (const char, name, names)
         json_array_append_new(killers, json_string(name));
-    return json_pack("{ss ss ss si si ss ss ss ss so ss ss? ss? sb so so*}", "id", mutant->id,
-                     "language", source->language->name, "file", source->path, "line", at.line,
-                     "column", at.column, "definition", mutant->definition, "operator",
-                     mutant->op->name, "category", mutant->op->category, "severity",
-                     severity_names[mutant->op->severity], "edits", edits, "status",
-                     status_names[verdict->status], "reason", verdict->reason, "runner",
-                     verdict->runner, "reused", mutant->is_reused, "killed_by", killers,
-                     "all_killers", mutant->killers ? json_true() : NULL);
+    return json_pack(
+        "{ss ss ss si si ss ss ss ss so ss ss? ss? sb so so* so*}", "id", mutant->id, "language",
+        source->language->name, "file", source->path, "line", at.line, "column", at.column,
+        "definition", mutant->definition, "operator", mutant->op->name, "category",
+        mutant->op->category, "severity", severity_names[mutant->op->severity], "edits", edits,
+        "status", status_names[verdict->status], "reason", verdict->reason, "runner",
+        verdict->runner, "reused", mutant->is_reused, "killed_by", killers, "all_killers",
+        mutant->killers ? json_true() : NULL, "opinion", opinion_to_json(mutant->opinion));
 }
 
 json_t *manifest_test_to_json(const ListedTest *test)
@@ -156,6 +163,26 @@ static void print_to(FILE *out, const void *manifest)
 bool manifest_write(const Manifest *manifest, const char *path, GError **error)
 {
     return file_replace(path, print_to, manifest, error);
+}
+
+bool manifest_amend(const Manifest *manifest, const char *root, GError **error)
+{
+    g_autoptr(Manifest) last = manifest_load(root, NULL);
+    if (!last)
+        return manifest_save(manifest, root, error);
+    g_autoptr(GHashTable) by_id = mutants_by_id(last->mutants);
+    FOR_EACH (const Mutant, mutant, manifest->mutants) {
+        Mutant *earlier = g_hash_table_lookup(by_id, mutant->id);
+        if (!earlier || mutant->verdict.status == STATUS_PENDING ||
+            !same(earlier->edits->source->hash, mutant->edits->source->hash))
+            continue;
+        earlier->verdict = mutant->verdict;
+        earlier->is_reused = mutant->is_reused;
+        g_clear_pointer(&earlier->killers, g_ptr_array_unref);
+    }
+    /* Its verdicts no longer all rest on one state of the project. */
+    g_clear_pointer(&last->basis, g_free);
+    return manifest_save(last, root, error);
 }
 
 bool manifest_save(const Manifest *manifest, const char *root, GError **error)

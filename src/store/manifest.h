@@ -40,6 +40,9 @@ void manifest_print(const Manifest *manifest, FILE *out);
 /* Replaces the project's last run, in one step. */
 bool manifest_save(const Manifest *manifest, const char *root, GError **error);
 
+/* Only gives the last run these verdicts, where it has the same mutants in the same files. */
+bool manifest_amend(const Manifest *manifest, const char *root, GError **error);
+
 bool manifest_write(const Manifest *manifest, const char *path, GError **error);
 
 /* The project's last run, or any other. In manifest_reader.c. */
@@ -52,3 +55,7 @@ Manifest *manifests_merge(const GPtrArray *shards, char *const *names, GError **
 json_t *manifest_summary(const Manifest *manifest);
 json_t *mutant_to_json(const Mutant *mutant);
 json_t *manifest_test_to_json(const ListedTest *test);
+
+/* NULL for none. */
+json_t *opinion_to_json(Opinion opinion);
+Opinion opinion_from_json(const json_t *object);

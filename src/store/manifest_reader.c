@@ -18,6 +18,13 @@ static const char *interned_at(const json_t *object, const char *key)
     return g_intern_string(json_text_at(object, key));
 }
 
+Opinion opinion_from_json(const json_t *object)
+{
+    Opinion opinion = {interned_at(object, "model"), interned_at(object, "reasoning"),
+                       json_flag_at(object, "equivalent")};
+    return opinion.model && opinion.reasoning ? opinion : (Opinion){0};
+}
+
 static bool read_source(Reader *reader, const json_t *file)
 {
     const char *path = json_text_at(file, "path");
@@ -92,6 +99,7 @@ static bool read_mutant(Reader *reader, const json_t *item)
         status_from_name(json_text_at(item, "status")), interned_at(item, "reason"),
         interned_at(item, "runner"),
         g_intern_string(json_string_value(json_array_get(json_object_get(item, "killed_by"), 0)))};
+    mutant->opinion = opinion_from_json(json_object_get(item, "opinion"));
     mutant->is_reused = json_flag_at(item, "reused");
     if (json_flag_at(item, "all_killers"))
         mutant->killers = json_to_interned(json_object_get(item, "killed_by"));

@@ -16,7 +16,8 @@
 
 static char *path_of(const char *root, const char *source)
 {
-    return g_strconcat(root, "/" VERDICTS "/", source, EXTENSION, NULL);
+    return source == STATE_NOTES ? path_join(root, STATE, "notes" EXTENSION)
+                                 : g_strconcat(root, "/" VERDICTS "/", source, EXTENSION, NULL);
 }
 
 /* The folder may come from anyone's commit, and a link in it could lead anywhere. */

@@ -3,6 +3,9 @@
 
 #include "base/base.h"
 
+/* In place of a source: the file of notes.h. */
+#define STATE_NOTES NULL
+
 /* Adds the source's lines to a table of strings, by id. What is no memory is passed over, such as
  * the marks of a merge conflict. */
 void state_read(const char *root, const char *source, GHashTable *lines);
