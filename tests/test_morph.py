@@ -176,6 +176,21 @@ def test_which_one_edit_is_made(project):
     assert edits("--sample=3", "--seed=1") != edits("--sample=3", "--seed=2")
 
 
+def test_a_failure_that_does_not_come_again_notices_nothing(project):
+    tests = """
+        import os, pathlib, add
+        def test_fails_once():
+            seen = pathlib.Path(os.environ["FIXTURE_OUTSIDE"], "seen")
+            if "total" not in add.add.__code__.co_varnames and not seen.exists():
+                seen.touch()
+                assert False
+    """
+    project.write({"add.py": ADD, "test_add.py": tests})
+    flags = ("--test", "--fail-on-notice", f"--config.writable={project.outside}")
+    (variant,) = project.json("morph", "--all", "--operation=rename-local", *flags)["variants"]
+    assert variant["effect"] == "unsteady"
+
+
 def test_a_brittle_test_is_named(project):
     tests = """
         from add import add

@@ -7,6 +7,7 @@
 #include "sandbox/builds.h"
 
 #define ERROR_LINES 20
+#define FAILURE_REPEATS 2
 
 /* The work on one part of the project. */
 typedef struct {
@@ -200,6 +201,24 @@ static Effect effect_of(Status status, Effect so_far)
                                           : EFFECT_PENDING;
 }
 
+/* Few variants fail, so a test that seldom does would be behind most of them. */
+static bool repeat_failures(Engine *engine, const GPtrArray *mutants, GError **error)
+{
+    g_autoptr(GPtrArray) failed = g_ptr_array_new();
+    FOR_EACH (Mutant, mutant, mutants) {
+        if (status_is_detected(mutant->verdict.status)) {
+            mutant_clear_verdict(mutant);
+            g_ptr_array_add(failed, mutant);
+        }
+    }
+    bool finished = !failed->len || engine_judge(engine, failed, 0, error);
+    FOR_EACH (Mutant, mutant, failed) {
+        if (status_is_undetected(mutant->verdict.status))
+            mutant->verdict.status = STATUS_FLAKY;
+    }
+    return finished;
+}
+
 /* By the reference: no coverage tells which tests read the source, or look at names. */
 static bool test_all(const Course *course, GError **error)
 {
@@ -216,6 +235,8 @@ static bool test_all(const Course *course, GError **error)
     if (engine)
         engine->bench.survivor_reruns = 0;
     bool finished = engine && engine_judge(engine, built, 0, error);
+    for (int repeat = 0; finished && repeat < FAILURE_REPEATS; repeat++)
+        finished = repeat_failures(engine, built, error);
     FOR_EACH (Variant, variant, course->variants) {
         if (variant->effect != EFFECT_BUILD)
             variant->effect = effect_of(variant->mutant->verdict.status, variant->effect);
