@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from conftest import expected, wait_until
+from conftest import expected, slow, wait_until
 
 SLOW = {
     "slow.py": "def first():\n    return 1\n\n\ndef second():\n    return 2\n",
@@ -32,7 +32,7 @@ def is_alive(pid):
     return Path(f"/proc/{pid}").exists()
 
 
-@pytest.mark.parametrize("runner", ["pytest", "command"])
+@pytest.mark.parametrize("runner", ["pytest", slow("command")])
 def test_harmful_mutants(project, runner):
     before = project.copy("harm").files()
     project.sabot(

@@ -157,6 +157,7 @@ def test_a_deadlock_and_a_costly_initialiser_that_other_tests_have_paid(project)
     assert project.manifest["mutants"][1]["reason"] == "deadlock"
 
 
+@pytest.mark.toolchains
 def test_a_deadlock_that_does_not_happen_again(project):
     tests = """@Test public void races() throws Exception {
         Path seen = Path.of(System.getenv("FIXTURE_OUTSIDE"), "seen");

@@ -67,6 +67,7 @@ def test_each_protocol_and_where_its_key_goes(project, model, provider):
     assert asked.body["model"] == "strong"
     if provider == "claude":
         assert (asked.path, asked.headers["x-api-key"]) == ("/v1/messages", KEY)
+        assert project.json("verify")["disagreements"] == 0
         assert asked.body["system"][0]["cache_control"] == {"type": "ephemeral"}
     else:
         assert (asked.path, asked.headers["authorization"]) == (

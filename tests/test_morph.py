@@ -8,7 +8,7 @@ from collections import Counter
 
 import pytest
 
-from conftest import TOOLS
+from conftest import TOOLS, slow
 from oracle import FIXTURES, REPOSITORY
 
 TSC = TOOLS / "node-dev/node_modules/.bin/tsc"
@@ -92,6 +92,7 @@ def test_each_java_variant_compiles_and_does_the_same(project):
 
 
 @pytest.mark.usefixtures("jvm_tools")
+@pytest.mark.toolchains
 def test_each_kotlin_variant_compiles_and_does_the_same(project):
     packages = as_packages(project, "Scopes.kt", "src/main/kotlin")
     calls = "\n".join(f"println({each}.run())" for each in packages)
@@ -104,6 +105,7 @@ def test_each_kotlin_variant_compiles_and_does_the_same(project):
     assert_all_the_same(output, len(packages))
 
 
+@pytest.mark.toolchains
 def test_typescript_checks_each_variant(project):
     options = {"strict": True, "jsx": "preserve"}
     project.write({"tsconfig.json": json.dumps({"compilerOptions": options})})
@@ -115,7 +117,7 @@ def test_typescript_checks_each_variant(project):
 
 
 @pytest.mark.usefixtures("jvm_tools")
-@pytest.mark.parametrize("tool", ["mvn", "gradle"])
+@pytest.mark.parametrize("tool", ["mvn", slow("gradle")])
 def test_mt_plugins_flags(project, tool):
     repo = project.root / "hello"
     shutil.copytree(REPOSITORY / "examples/java-hello", repo)

@@ -91,7 +91,7 @@ def test_rust(project):
 
 
 @pytest.mark.parametrize(
-    ("tool", "compiler"), [("cmake", "gcc"), ("make", "gcc"), slow("cmake", "clang")]
+    ("tool", "compiler"), [("cmake", "gcc"), slow("make", "gcc"), slow("cmake", "clang")]
 )
 def test_c(project, tool, compiler):
     project.copy("c-traps").env["CC"] = compiler

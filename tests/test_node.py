@@ -14,8 +14,7 @@ FRAMEWORKS = ["vitest", "jest", "mocha", "node"]
 QUICK_FIRST = ["mocha", "node", slow("vitest"), slow("jest")]
 EVERY_VERSION = [
     *((each, "newest") for each in FRAMEWORKS),
-    *((each, "oldest") for each in FRAMEWORKS[:2]),
-    slow("mocha", "oldest"),
+    *(slow(each, "oldest") for each in FRAMEWORKS[:3]),
 ]
 AGE = "exports.isAdult = (age) => age >= 18;\n"
 ENDING = "exports.check = (count) => count > 1 && process.exit(1);\n"
@@ -74,7 +73,7 @@ def test_threads_skips_retries_and_hooks(project, framework, packages):
     assert project.manifest["mutants"][0]["reason"] == "load"
 
 
-@pytest.mark.parametrize("framework", FRAMEWORKS[:2])
+@pytest.mark.parametrize("framework", ["vitest", slow("jest")])
 def test_a_frameworks_own_features(project, framework):
     link_packages(project.copy(f"js-{framework}").root, "newest")
     snapshots = {path: path.read_bytes() for path in project.root.glob("test/*/*.snap")}
@@ -188,6 +187,7 @@ def test_jests_context_is_put_back(project, packages):
     assert len(set((project.outside / "hosts").read_text().split())) == 1
 
 
+@pytest.mark.toolchains
 def test_a_global_set_up_is_undone(project):
     mark = project.outside / "mark"
     jest = {"globalSetup": "./scripts/up.js", "globalTeardown": "./scripts/down.js"}
@@ -245,7 +245,9 @@ def test_no_verdict_if_a_test_cannot_be_left_out_alone(project):
             "vitest",
             "vitest --globals --sequence.shuffle --coverage.enabled --coverage.thresholds.100",
         ),
-        ("jest", 'jest --randomize --coverage --coverageThreshold=\'{"global":{"lines":100}}\''),
+        slow(
+            "jest", 'jest --randomize --coverage --coverageThreshold=\'{"global":{"lines":100}}\''
+        ),
         ("mocha", "c8 --100 mocha --parallel"),
         ("node", "c8 --100 node --test --test-concurrency=2"),
     ],
@@ -324,7 +326,8 @@ def test_a_mutant_that_eats_memory_or_files(project, framework):
     assert results(project, "status", "reason") == [("timeout", "memory"), ("survived", None)]
 
 
-@pytest.mark.parametrize("framework", [FRAMEWORKS[0], *map(slow, FRAMEWORKS[1:])])
+@pytest.mark.parametrize("framework", FRAMEWORKS)
+@pytest.mark.toolchains
 def test_a_function_of_thousands_of_lines(project, framework):
     body = "".join(f"  if (n === {n}) return true;\n" for n in range(3000))
     tests = 'it("finds", () => assert(own.find(2999)));'
@@ -397,7 +400,7 @@ def test_typescript_through_a_loader(project, script, kind, tmp_path_factory):
     ("script", "shop"),
     [
         ("npm test --workspaces", "node --test"),
-        ("pnpm -r test", "vitest --globals"),
+        slow("pnpm -r test", "vitest --globals"),
         slow("yarn workspaces run test", "jest"),
         ("lerna run test", "mocha shop.test.js"),
     ],

@@ -93,6 +93,7 @@ def test_the_projects_text_stays_text(hostile, page):
     assert page.evaluate("[document.images.length, document.scripts.length]") == [0, 2]
 
 
+@pytest.mark.toolchains
 def test_fifty_thousand_mutants_make_few_elements(project, page):
     lines = 50_000
     project.write({"own.py": "x = 1 > 2\n", "test_own.py": "import own\ndef test_own(): pass"})

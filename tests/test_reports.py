@@ -109,6 +109,7 @@ def test_reports_come_from_the_manifest_alone(hostile):
     assert "Did you mean 'sarif'" in hostile.sabot("report", "--report=serif", status=2).stderr
 
 
+@pytest.mark.toolchains
 def test_a_comment_fits_its_limit(project):
     files = {f"{'long/' * 150}{n}.py": f"def f(x):\n    return x > {n}\n" for n in range(60)}
     project.write(files | {"test_none.py": "def test_none(): pass"})

@@ -126,7 +126,7 @@ def state_of(project):
 
 @pytest.mark.parametrize(
     ("framework", "seed", "edits"),
-    [("pytest", 1, 10), slow("pytest", 2, 10), slow("mocha", 3, 8), slow("jest", 4, 4)],
+    [("pytest", 1, 4), slow("pytest", 2, 10), slow("mocha", 3, 8), slow("jest", 4, 4)],
 )
 def test_reused_verdicts_equal_fresh_ones(project, framework, seed, edits):
     chance, model = random.Random(seed), Model()

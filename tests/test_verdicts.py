@@ -29,7 +29,8 @@ def test_oldest_pytest(project, fixture):
     assert project.verdicts() == expected(fixture)
 
 
-@pytest.mark.parametrize("fixture", [slow("shapes"), "options"])
+@pytest.mark.parametrize("fixture", ["shapes", "options"])
+@pytest.mark.toolchains
 def test_reference_runner(project, fixture):
     project.copy(fixture).activate("plugins" if fixture == "options" else "newest")
     project.sabot("run", "--runner", "command")

@@ -174,6 +174,7 @@ static bool override(const Invocation *invocation, Config *config, GError **erro
         if (!is_read && !config_set_text(config, key, json_text_at(entry, "value"), origin, error))
             return false;
     }
+    provider_hide_key(config);
     return true;
 }
 
@@ -185,10 +186,7 @@ bool invocation_override(Invocation *invocation, GError **error)
 static Config *load(const Invocation *invocation, GError **error)
 {
     g_autoptr(Config) config = config_load(invocation->config_file, invocation->overrides, error);
-    if (!config || !override(invocation, config, error))
-        return NULL;
-    provider_hide_key(config);
-    return g_steal_pointer(&config);
+    return config && override(invocation, config, error) ? g_steal_pointer(&config) : NULL;
 }
 
 static Config *load_anew(void *invocation, GError **error)
