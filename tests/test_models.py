@@ -8,8 +8,12 @@ import time
 
 import pytest
 
+from conftest import slow
 from oracle import free_port
 from scripted_model import KEY, URL_VARIABLES, CutOff, Raw, ScriptedModel
+from test_junit import small_project as java_project
+from test_native import ADULT, cargo_project, go_project
+from test_node import small_project as node_project
 
 SOURCE = "def is_adult(age):\n    return age >= 18\n"
 TESTS = "from own import *\n\n\ndef test_old():\n    assert is_adult(30) and not is_adult(3)\n"
@@ -295,3 +299,59 @@ def test_a_written_test_that_is_thrown_away(project, model, answer, flaw):
     assert (result["survivors"][0]["outcome"], result["patch"]) == ("failed", "")
     assert re.search(flaw, model.asked[1].text.partition("What was wrong")[2])
     assert project.files() == before
+
+
+def in_node(project):
+    node_project(project, "node", 'it("old", () => assert(own.isAdult(30)));\n')
+    bodies = (
+        'fs.readFileSync("own.js", "utf8").includes(">= 18")',
+        'String(own.isAdult) === "(age) => age >= 18"',
+        "own.isAdult(18)",
+    )
+    return "test/own.test.js", [f'it("new", () => assert({body}));' for body in bodies]
+
+
+def in_go(project):
+    go_project(project, ADULT["go"], {"Old": "if !isAdult(30) || os.Args == nil { t.Fail() }"}, "os")
+    bodies = (
+        'text, _ := os.ReadFile("own.go"); string(text[len(text)-8:]) != ">= 18 }\\n"',
+        '!isAdult("18")',
+        "!isAdult(18)",
+    )
+    form = "func TestNew(t *testing.T) {{ if {} {{ t.Fail() }} }}"
+    return "own_test.go", [form.format(body) for body in bodies]
+
+
+def in_rust(project):
+    cargo_project(project, ADULT["cargo"], {"old": "assert!(is_adult(30))"})
+    bodies = (
+        'std::fs::read_to_string("src/lib.rs").unwrap().ends_with(">= 18 }\\n")',
+        'include_str!("../src/lib.rs").ends_with(">= 18 }\\n")',
+        "is_adult(18)",
+    )
+    return "tests/all.rs", [f"#[test] fn new() {{ assert!({body}) }}" for body in bodies]
+
+
+def in_java(project):
+    java_project(project, "@Test public void old() { assertTrue(Own.isAdult(30)); }")
+    bodies = (
+        'Files.readString(Path.of("src/main/java/Own.java")).contains(">= 18")',
+        "Own.isAdult(19)",
+        "Own.isAdult(18)",
+    )
+    form = """import java.nio.file.*; public class NewTest {{
+        @org.junit.Test public void fresh() throws Exception {{ org.junit.Assert.assertTrue({}); }} }}"""
+    return "src/test/java/NewTest.java", [form.format(body) for body in bodies]
+
+
+@pytest.mark.parametrize("write", [in_node, slow(in_go), slow(in_rust), slow(in_java)])
+def test_written_tests_under_other_runners(project, model, write):
+    for name in ("own.py", "test_own.py"):
+        (project.root / name).unlink()
+    file, codes = write(project)
+    project.sabot("run", BOUNDARY)
+    model.will_say(*({"file": file, "code": code} for code in codes))
+    (survivor,) = project.json("write-tests", CLAUDE, "--write")["survivors"]
+    assert (survivor["outcome"], survivor["attempts"]) == ("written", 3)
+    assert re.search("the source", model.asked[1].text.partition("What was wrong")[2])
+    assert project.json("run", BOUNDARY)["summary"]["killed"] == 1

@@ -16,6 +16,8 @@ void events_say(Events *events, EventKind kind, const char *format, ...)
     events_send(events, (Event){.kind = kind, .text = text});
 }
 
-void events_ignore([[maybe_unused]] const Event *event, [[maybe_unused]] void *data)
+static void ignore([[maybe_unused]] const Event *event, [[maybe_unused]] void *data)
 {
 }
+
+Events events_unheard = {.handle = ignore};

@@ -30,5 +30,5 @@ typedef struct {
 void events_send(Events *events, Event event);
 void events_say(Events *events, EventKind kind, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
-/* A `handle` for a caller that shows none. */
-void events_ignore(const Event *event, void *data);
+/* For a caller that shows none. */
+extern Events events_unheard;

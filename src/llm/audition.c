@@ -5,6 +5,7 @@
 void audition_clear(Audition *audition)
 {
     g_clear_pointer(&audition->tests, g_hash_table_unref);
+    g_clear_pointer(&audition->exposed, g_hash_table_unref);
 }
 
 static bool check_tests(const Audition *audition, const Suite *suite, GError **error)
@@ -23,17 +24,27 @@ static bool check_tests(const Audition *audition, const Suite *suite, GError **e
                 "one of the earlier tests no longer runs. Is its name taken?");
 }
 
+/* Whether something looks at its text, though no one test can be named for that. */
+static bool is_exposed(const Engine *engine, const Mutant *mutant)
+{
+    return suite_reach(engine->bench.suite, NULL, mutant).at_load ||
+           (engine->switches && switches_fate_of(engine->switches, mutant) == FATE_APART);
+}
+
 /* One that compares the source's text kills every mutant, and tests nothing. */
-static bool check_readers(const Audition *audition, Suite *suite, const Mutant *mutant,
+static bool check_readers(const Audition *audition, const Engine *engine, const Mutant *mutant,
                           GError **error)
 {
+    Suite *suite = engine->bench.suite;
     const GArray *readers = suite_reach(suite, NULL, mutant).tests;
-    for (guint i = 0; i < readers->len; i++) {
-        const Test *test = suite->tests->pdata[g_array_index(readers, guint, i)];
-        if (!g_hash_table_contains(audition->tests, test->key))
+    FOR_EACH (const Test, test, suite->tests) {
+        if (!g_hash_table_contains(audition->tests, test->key) &&
+            (test->is_opaque ||
+             g_array_binary_search((GArray *)readers, &test->index, compare_indexes, NULL)))
             return fail(error, FAULT_BASELINE, "the test %s reads the source", test->name);
     }
-    return true;
+    return !is_exposed(engine, mutant) || g_hash_table_contains(audition->exposed, mutant) ||
+           fail(error, FAULT_BASELINE, "the new code reads the source");
 }
 
 static bool judge_some(Engine *engine, const GPtrArray *mutants, guint first, guint end,
@@ -52,7 +63,7 @@ static bool convince(const Audition *audition, Engine *engine, const GPtrArray *
 {
     const Mutant *mutant = mutants->pdata[0];
     if (!check_tests(audition, engine->bench.suite, error) ||
-        !check_readers(audition, engine->bench.suite, mutant, error) ||
+        !check_readers(audition, engine, mutant, error) ||
         !judge_some(engine, mutants, 0, 1, error) ||
         !check_tests(audition, engine->bench.suite, error))
         return false;
@@ -65,9 +76,15 @@ static bool convince(const Audition *audition, Engine *engine, const GPtrArray *
                                             : "the tests do not fail steadily with the mutant");
 }
 
-static void remember_tests(Audition *audition, const Suite *suite)
+static void remember(Audition *audition, const Engine *engine, const GPtrArray *mutants)
 {
+    const Suite *suite = engine->bench.suite;
     audition_clear(audition);
+    audition->exposed = g_hash_table_new(NULL, NULL);
+    FOR_EACH (Mutant, mutant, mutants) {
+        if (is_exposed(engine, mutant))
+            g_hash_table_add(audition->exposed, mutant);
+    }
     audition->tests = g_hash_table_new(NULL, NULL);
     audition->is_chancy = suite->unnamed.is_chancy;
     FOR_EACH (const Test, test, suite->tests)
@@ -78,14 +95,13 @@ bool audition_hold(Audition *audition, const Drafts *drafts, const GPtrArray *mu
                    bool must_convince, GError **error)
 {
     Project part = *audition->part;
-    Events silence = {.handle = events_ignore};
     part.additions = drafts->files;
-    part.events = &silence;
+    part.events = &events_unheard;
     const RunnerType *runner = runner_named(config_text(part.config, OPTION_RUNNER));
     g_autoptr(Engine) engine = engine_start(&part, runner, mutants->len, NULL, error);
     if (!engine || (must_convince && !convince(audition, engine, mutants, error)) ||
         !judge_some(engine, mutants, must_convince, mutants->len, error))
         return false;
-    remember_tests(audition, engine->bench.suite);
+    remember(audition, engine, mutants);
     return true;
 }

@@ -6,7 +6,8 @@
 /* The tests of one part, as they were last seen to pass. */
 typedef struct {
     Project *part;
-    GHashTable *tests; /* by interned key: why it is left out, or NULL. NULL before the first */
+    GHashTable *tests;   /* by interned key: why it is left out, or NULL. NULL before the first */
+    GHashTable *exposed; /* the mutants whose text those look at */
     bool is_chancy;
 } Audition;
 

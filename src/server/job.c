@@ -17,7 +17,7 @@ bool order_mutant(Order *order, Config *config, const char *prefix, GError **err
 {
     g_auto(Lookup) lookup = {0};
     config_drop_sampling(config);
-    if (!lookup_mutant(config, &(Events){.handle = events_ignore}, prefix, &lookup, error))
+    if (!lookup_mutant(config, &events_unheard, prefix, &lookup, error))
         return false;
     order->paths = g_new0(char *, lookup.mutant->edit_count + 1);
     for (guint i = 0; i < lookup.mutant->edit_count; i++)

@@ -26,8 +26,6 @@ struct Live {
     char *message;
 };
 
-static Events silence = {.handle = events_ignore};
-
 Live *live_new(Settings settings, const char *root, GError **error)
 {
     guint8 secret[TOKEN_BYTES];
@@ -149,7 +147,7 @@ static bool mark(Config *config, const json_t *body, GError **error)
 {
     g_auto(Lookup) lookup = {0};
     const char *id = json_text_at(body, "id");
-    return lookup_mutant(config, &silence, id ? id : "", &lookup, error) &&
+    return lookup_mutant(config, &events_unheard, id ? id : "", &lookup, error) &&
            notes_accept(config->root, lookup.mutant, json_text_at(body, "reason"), error);
 }
 

@@ -19,8 +19,6 @@
     "\"Files or folders from the project's root, each perhaps with :FROM-TO for lines\"}"
 #define ID "\"id\": {\"type\": \"string\", \"description\": \"The mutant's id, or its beginning\"}"
 
-static Events silence = {.handle = events_ignore};
-
 static GStrv paths_of(const Config *config, const json_t *arguments)
 {
     GStrv paths = json_to_strings(json_object_get(arguments, "paths"));
@@ -53,7 +51,7 @@ static void add_page(GString *text, const GArray *ranked, guint first, guint len
 static bool list_survivors(Config *config, const json_t *arguments, GString *text, GError **error)
 {
     g_auto(GStrv) paths = paths_of(config, arguments);
-    g_autoptr(Project) project = lookup_project(config, &silence, paths, NULL, error);
+    g_autoptr(Project) project = lookup_project(config, &events_unheard, paths, NULL, error);
     if (!project)
         return false;
     g_autoptr(GArray) ranked = worth_rank(project->mutants, config);
@@ -105,7 +103,7 @@ static void add_verdict(GString *text, const Mutant *mutant)
 static bool show_mutant(Config *config, const json_t *arguments, GString *text, GError **error)
 {
     g_auto(Lookup) lookup = {0};
-    if (!lookup_mutant(config, &silence, json_text_at(arguments, "id"), &lookup, error))
+    if (!lookup_mutant(config, &events_unheard, json_text_at(arguments, "id"), &lookup, error))
         return false;
     const Mutant *mutant = lookup.mutant;
     g_autofree char *diff = diff_text(mutant, DIFF_SMALL);
