@@ -204,6 +204,21 @@ def test_verify_finds_wrong_verdicts(project):
     assert "The reference says: killed by test_age.py::Age::test_adult" in output
 
 
+def test_verify_tells_a_mutant_that_mostly_fails_from_a_wrong_verdict(project):
+    tests = """
+        import os, pathlib, own
+        def test_adult():
+            if not own.is_adult(18):
+                with pathlib.Path(os.environ["FIXTURE_OUTSIDE"], "count").open("a") as file:
+                    assert file.write(".") and file.tell() % 6 == 1
+    """
+    project.write({"own.py": "def is_adult(age):\n    return age >= 18\n", "test_own.py": tests})
+    flags = ("--operator=comparison-boundary", f"--config.writable={project.outside}")
+    assert project.json("run", "--runner=command", *flags)["summary"]["survived"] == 1
+    counts = project.json("verify")
+    assert (counts["disagreements"], counts["unsteady"]) == (0, 1)
+
+
 def test_verify_needs_the_run_and_its_code(project):
     assert "Run `sabot run` first" in project.copy("plain").sabot("verify", status=2).stderr
     project.sabot("run")

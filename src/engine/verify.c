@@ -4,8 +4,11 @@
 #include "engine/parts.h"
 #include "mutate/sample.h"
 
-/* How often the reference must disagree before that counts. */
-#define REFERENCE_RUNS 3
+/* How often the reference must disagree before that counts. A mutant that reads memory which was
+ * never set may fail three times in four, so the runs go on as long as they are cheap. */
+#define FEWEST_RUNS 3
+#define MOST_RUNS 20
+#define REPEAT_SECONDS 20
 /* Each status gets this many places in a sample before the rest is drawn at random. */
 #define FIRST_OF_EACH_STATUS 5
 
@@ -102,8 +105,11 @@ static bool verify_part(Project *part, const Manifest *manifest, const GPtrArray
     if (!engine)
         return false;
     engine->bench.survivor_reruns = 0;
-    for (int run = 0; run < REFERENCE_RUNS; run++) {
-        if (!run_checks(engine, checks, run == 0, run == 0 ? deadline : 0, error))
+    if (!run_checks(engine, checks, true, deadline, error))
+        return false;
+    double end = seconds_now() + REPEAT_SECONDS;
+    for (int run = 1; run < FEWEST_RUNS || (run < MOST_RUNS && seconds_now() < end); run++) {
+        if (!run_checks(engine, checks, false, 0, error))
             return false;
     }
     return true;
