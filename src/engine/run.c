@@ -62,6 +62,24 @@ static GPtrArray *in_fair_order(const Project *part)
     return order;
 }
 
+/* One without a switch takes long, and near the end would leave the other workers idle. Those keep
+ * their order, but come twice as soon. */
+static GPtrArray *in_quick_order(const Project *part, const Switches *switches)
+{
+    Mutant *const *all = (Mutant *const *)part->mutants->pdata;
+    guint count = part->mutants->len;
+    GPtrArray *order = g_ptr_array_sized_new(count);
+    for (guint i = 0; i < count; i++) {
+        for (guint ahead = 2 * i; switches && ahead < MIN(2 * i + 2, count); ahead++) {
+            if (!switches_number_of(switches, all[ahead]))
+                g_ptr_array_add(order, all[ahead]);
+        }
+        if (!switches || switches_number_of(switches, all[i]))
+            g_ptr_array_add(order, all[i]);
+    }
+    return order;
+}
+
 static guint count_pending(const Project *project)
 {
     return tally_mutants(project->mutants).of[STATUS_PENDING];
@@ -80,7 +98,7 @@ static bool run_part(Run *run, Project *part, double share, GError **error)
     engine->bench.finds_all_killers = config_flag(part->config, OPTION_FULL_MATRIX);
     run->has_begun = true;
     g_autoptr(GPtrArray) order =
-        deadline > 0 ? in_fair_order(part) : g_ptr_array_ref(part->mutants);
+        deadline > 0 ? in_fair_order(part) : in_quick_order(part, engine->switches);
     bool finished = engine_judge(engine, order, deadline, error);
     add_tests(run->manifest, part, engine->bench.suite);
     return finished;
