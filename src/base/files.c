@@ -100,6 +100,11 @@ bool file_write(const char *path, const char *text, GError **error)
            g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, error);
 }
 
+void file_print_json(FILE *out, const void *value)
+{
+    json_dumpf(value, out, JSON_COMPACT);
+}
+
 bool file_replace(const char *path, void (*print)(FILE *out, const void *data), const void *data,
                   GError **error)
 {

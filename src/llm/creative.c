@@ -47,9 +47,8 @@ static void find_functions(void *data, guint index)
     g_autoptr(GArray) definitions = canvas->wanted->len ? definitions_find(canvas->source) : NULL;
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     FOR_EACH (const Mutant, mutant, canvas->wanted) {
-        const char *dot = strrchr(mutant->definition, '.');
         Function function = {canvas, definitions_around(definitions, mutant->edits),
-                             dot ? dot + 1 : mutant->definition};
+                             mutant_function(mutant)};
         if (*function.name &&
             function.span.end - function.span.start <= model_room(studio->model) &&
             g_hash_table_add(seen, GUINT_TO_POINTER(function.span.start)))

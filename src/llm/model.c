@@ -105,11 +105,6 @@ static json_t *find_object(const char *text)
     return NULL;
 }
 
-static void print_record(FILE *out, const void *record)
-{
-    json_dumpf(record, out, JSON_INDENT(2));
-}
-
 static json_t *fetch_record(Model *model, Question question, const char *name)
 {
     Prompt prompt = {model_name(model, question.is_hard), question.context, question.text,
@@ -122,7 +117,7 @@ static json_t *fetch_record(Model *model, Question question, const char *name)
         json_pack("{ss ss sb}", "model", prompt.model, "text", text, "cut_off", reply.is_cut_off);
     g_autoptr(GError) error = NULL;
     g_autofree char *path = store_path_for_writing(model->config->root, name, &error);
-    if (!path || !file_replace(path, print_record, record, &error))
+    if (!path || !file_replace(path, file_print_json, record, &error))
         events_say(model->events, EVENT_WARNING, "a reply is not kept: %s", error->message);
     return record;
 }

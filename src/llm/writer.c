@@ -39,8 +39,7 @@ void writing_clear(Writing *writing)
 
 static guint likeness(const Source *tests, const Mutant *mutant)
 {
-    const char *dot = strrchr(mutant->definition, '.');
-    const char *function = dot ? dot + 1 : mutant->definition;
+    const char *function = mutant_function(mutant);
     g_autofree char *stem = g_path_get_basename(mutant->edits->source->path);
     stem[strcspn(stem, ".")] = '\0';
     g_autofree char *name = g_path_get_basename(tests->path);

@@ -37,8 +37,9 @@ char *edit_least_change(const Edit *edit)
 
 bool edit_changes_nothing(const Edit *edit)
 {
-    return strlen(edit->replacement) == edit->end - edit->start &&
-           g_str_has_prefix(edit->source->text + edit->start, edit->replacement);
+    return (strlen(edit->replacement) == edit->end - edit->start &&
+            g_str_has_prefix(edit->source->text + edit->start, edit->replacement)) ||
+           changes_only_space(edit);
 }
 
 /* "if x «>→>=» 0:" */
@@ -59,7 +60,7 @@ static char *in_context(const Edit *edit)
 const char *filter_reason(const Rulebook *rulebook, const Mutant *mutant, GHashTable *results)
 {
     const Edit *edit = mutant->edits;
-    if (changes_only_space(edit))
+    if (edit_changes_nothing(edit))
         return "no-change";
     if (!g_hash_table_add(results, edit_least_change(edit)))
         return "duplicate";

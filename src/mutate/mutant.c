@@ -52,6 +52,12 @@ void mutant_free(Mutant *mutant)
     g_free(mutant);
 }
 
+const char *mutant_function(const Mutant *mutant)
+{
+    const char *dot = strrchr(mutant->definition, '.');
+    return dot ? dot + 1 : mutant->definition;
+}
+
 void mutant_clear_verdict(Mutant *mutant)
 {
     mutant->verdict = (Verdict){0};

@@ -86,6 +86,9 @@ static inline bool mutant_is_variant(const Mutant *mutant)
     return same(mutant->op->category, CATEGORY_VARIANT);
 }
 
+/* The last part of its definition: "total" of "Shop.total". */
+const char *mutant_function(const Mutant *mutant);
+
 /* With all that came with the verdict. */
 void mutant_clear_verdict(Mutant *mutant);
 

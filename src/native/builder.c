@@ -30,8 +30,8 @@ bool build_run(Build *build, const char *script, GError **error)
     g_string_append(build->log, output);
     build->has_failed |= status != 0;
     /* A build may use several cores. */
-    g_debug("built seconds=%.4f status=%d %.200s\n%.3000s", MAX(meter.used.seconds, meter.cpu_used),
-            status, script, status ? output : "");
+    g_debug("built seconds=%.4f status=%d %.200s\n%.3000s",
+            MAX(meter.used.seconds, meter.cpu_seconds), status, script, status ? output : "");
     return true;
 }
 

@@ -83,7 +83,7 @@ bool system_sample(pid_t pid, ProcessSample *sample)
         read_of_process(pid, "stat", text, sizeof text) ? strrchr(text, ')') : NULL;
     if (!fields || fields[2] == 'Z')
         return false;
-    sample->cpu_seconds = (double)number_in(fields, 12) / (double)sysconf(_SC_CLK_TCK);
+    sample->user_seconds = (double)number_in(fields, 12) / (double)sysconf(_SC_CLK_TCK);
     sample->threads = number_in(fields, 18);
     sample->memory = number_in(fields, 22) * sysconf(_SC_PAGESIZE);
     read_of_process(pid, "io", text, sizeof text);

@@ -165,9 +165,9 @@ static void sample(Meter *meter, const Process *process, double now)
             continue;
         total.memory += pid == meter->unweighed ? 0 : one.memory;
         total.written += one.written;
-        total.cpu_seconds += one.cpu_seconds;
+        total.user_seconds += one.user_seconds;
     }
-    meter->cpu_used = total.cpu_seconds;
+    meter->user_seconds = total.user_seconds;
     if (meter->is_lone && tree->len > 1)
         meter->lone = g_array_index(tree, pid_t, 1);
     if (now - meter->queues_sampled >= QUEUE_SAMPLE_SECONDS)
@@ -188,7 +188,7 @@ static const char *limit_exceeded(const Meter *meter)
         return "output";
     double counted =
         MAX(meter->used.seconds - meter->queued, meter->used.seconds / QUEUE_ALLOWANCE);
-    if (meter->cpu_limit > 0 && MIN(meter->cpu_used, counted) > meter->cpu_limit)
+    if (meter->cpu_limit > 0 && MIN(meter->user_seconds, counted) > meter->cpu_limit)
         return "cpu";
     double seconds = limits->late_seconds ? *limits->late_seconds : limits->seconds;
     if (seconds <= 0)

@@ -37,8 +37,10 @@ typedef struct {
     const char *exceeded; /* "time", "cpu", "memory" or "output" */
     pid_t lone;   /* if set, the time limit applies as soon as this process is sure to exceed it */
     bool is_lone; /* the command itself is that process */
-    double cpu_limit, cpu_used; /* if set, also for the time: many threads may share the work */
-    pid_t unweighed;            /* if set, its own memory does not count */
+    double cpu_limit;    /* if set, also for the time: many threads may share the work */
+    double user_seconds; /* so far, which that limit is for */
+    double cpu_seconds;  /* the system's too, once a command has ended */
+    pid_t unweighed;     /* if set, its own memory does not count */
     double started, sampled, queues_sampled;
     double queued; /* does not count as time used: a busy machine must not change a verdict */
     gint64 written_before;

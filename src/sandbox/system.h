@@ -24,9 +24,9 @@ void system_adopt_orphans(void);
 void system_list_children(pid_t parent, GArray *children);
 
 typedef struct {
-    gint64 memory;      /* resident bytes */
-    gint64 written;     /* bytes, by the process and the children that it has waited for */
-    double cpu_seconds; /* in its own code, since the cost of a page varies; or 0 */
+    gint64 memory;       /* resident bytes */
+    gint64 written;      /* bytes, by the process and the children that it has waited for */
+    double user_seconds; /* in its own code, since the cost of a page varies; or 0 */
     guint threads;
 } ProcessSample;
 

@@ -228,7 +228,7 @@ bool workspace_run(Workspace *workspace, char *const *command, char *const *env,
     if (!workspace_start(workspace, &process, command, env, NULL, error))
         return false;
     bool ended = meter_wait(meter, &process, -1, error);
-    *status = process_finish_timed(&process, &meter->cpu_used);
+    *status = process_finish_timed(&process, &meter->cpu_seconds);
     return ended;
 }
 

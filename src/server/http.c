@@ -1,5 +1,6 @@
 #include "server/http.h"
 
+#include "base/files.h"
 #include "base/library.h"
 
 #include <civetweb.h>
@@ -30,15 +31,10 @@ Response http_print(const char *type, void (*print)(FILE *out, const void *data)
     return (Response){200, type, g_bytes_new_with_free_func(text, size, free, text)};
 }
 
-static void print_json(FILE *out, const void *value)
-{
-    json_dumpf(value, out, JSON_COMPACT);
-}
-
 Response http_json(json_t *taken)
 {
     g_autoptr(json_t) value = taken;
-    return http_print("application/json", print_json, value);
+    return http_print("application/json", file_print_json, value);
 }
 
 /* Anyone can make a name of theirs lead to this machine, and so become the page's own origin. */

@@ -19,11 +19,6 @@ json_t *scores_read(const char *root)
     return json_is_array(scores) ? g_steal_pointer(&scores) : json_array();
 }
 
-static void print_scores(FILE *out, const void *scores)
-{
-    json_dumpf(scores, out, JSON_COMPACT);
-}
-
 bool scores_add(const char *root, const Manifest *manifest, bool is_partial, GError **error)
 {
     g_auto(StoreLock) lock = store_lock(root, error);
@@ -32,5 +27,5 @@ bool scores_add(const char *root, const Manifest *manifest, bool is_partial, GEr
     while (json_array_size(scores) > MOST_SCORES)
         json_array_remove(scores, 0);
     g_autofree char *path = lock < 0 ? NULL : store_path_for_writing(root, SCORES_NAME, error);
-    return path && file_replace(path, print_scores, scores, error);
+    return path && file_replace(path, file_print_json, scores, error);
 }
