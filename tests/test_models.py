@@ -248,6 +248,19 @@ def test_an_opinion_lowers_the_rank_and_counts_only_once_accepted(project, model
     assert project.manifest["summary"]["survived"] == 2
 
 
+def test_notes_that_someone_has_edited(project, model):
+    (survivor,) = project.json("run", BOUNDARY)["mutants"]
+    project.sabot("accept", survivor["id"], "--reason=Größe")
+    path = project.root / ".sabot/state/notes.jsonl"
+    line = json.dumps(json.loads(path.read_bytes()), sort_keys=True, ensure_ascii=False)
+    path.write_bytes(f"<<<<<<< ours\r\n {line}\r\n=======\r\n>>>>>>> theirs".encode("utf-8-sig"))
+    assert project.json("show", "mutations", BOUNDARY)[0]["reason"].endswith(": Größe")
+    for text, cause in (f"\n{line},".encode(), "jsonl:2: "), (line.encode("latin-1"), "not UTF-8"):
+        path.write_bytes(text)
+        assert cause in project.sabot("accept", survivor["id"], "--undo", status=2).stderr
+        assert path.read_bytes() == text
+
+
 def written(body, name="test_new", file="test_own.py"):
     return {"file": file, "code": f"\n\ndef {name}():\n    {body}\n"}
 

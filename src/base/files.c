@@ -100,6 +100,11 @@ bool file_write(const char *path, const char *text, GError **error)
            g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, error);
 }
 
+void file_print_text(FILE *out, const void *text)
+{
+    fputs(text, out);
+}
+
 void file_print_json(FILE *out, const void *value)
 {
     json_dumpf(value, out, JSON_COMPACT);

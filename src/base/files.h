@@ -40,7 +40,8 @@ bool file_write(const char *path, const char *text, GError **error);
 bool file_replace(const char *path, void (*print)(FILE *out, const void *data), const void *data,
                   GError **error);
 
-/* Such a `print` for a json_t. */
+/* Such a `print` for a string, and for a json_t. */
+void file_print_text(FILE *out, const void *text);
 void file_print_json(FILE *out, const void *value);
 
 /* Removes a file or a whole folder, write-protected parts too, and never follows a link. */

@@ -264,9 +264,9 @@ bool project_mutate(Project *project, char *const *paths, const Language *langua
     Work work = {project, plugins, coverage, operators, categories, .disabled_filters = disabled};
     if (!check_names(&work, OPTION_OPERATORS, "operators", error) ||
         !check_names(&work, OPTION_DISABLED_FILTERS, "filters", error) ||
-        !mutate_choices(&work, choices, error))
+        !mutate_choices(&work, choices, error) ||
+        !notes_apply(config->root, project->mutants, error))
         return false;
-    notes_apply(config->root, project->mutants);
     take_sample(project);
     take_shard(project);
     project_distribute(project);

@@ -12,12 +12,10 @@ typedef struct {
     GHashTable *definitions; /* by source */
 } Notes;
 
-static Notes notes_read(const char *root)
+static Notes notes_new(void)
 {
-    Notes notes = {g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+    return (Notes){g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
                    g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref)};
-    state_read(root, STATE_NOTES, notes.lines);
-    return notes;
 }
 
 static void notes_clear(Notes *notes)
@@ -75,10 +73,13 @@ static void apply(Notes *notes, const GPtrArray *mutants)
     }
 }
 
-void notes_apply(const char *root, const GPtrArray *mutants)
+bool notes_apply(const char *root, const GPtrArray *mutants, GError **error)
 {
-    g_auto(Notes) notes = notes_read(root);
+    g_auto(Notes) notes = notes_new();
+    if (!state_read_notes(root, notes.lines, error))
+        return false;
     apply(&notes, mutants);
+    return true;
 }
 
 /* One that is no longer accepted gets its last verdict back. */
@@ -89,7 +90,8 @@ static bool renew_manifest(const char *root, GError **error)
         return true;
     FOR_EACH (Mutant, mutant, manifest->mutants)
         mutant->verdict = is_accepted(mutant) ? (Verdict){0} : mutant->verdict;
-    notes_apply(root, manifest->mutants);
+    if (!notes_apply(root, manifest->mutants, error))
+        return false;
     g_autoptr(Database) database = database_open(root, error);
     return database && database_load_verdicts(database, manifest->mutants, error) &&
            manifest_save(manifest, root, error);
@@ -100,7 +102,9 @@ static bool amend(const char *root, const GPtrArray *mutants, const char *key, j
                   GError **error)
 {
     g_auto(StoreLock) lock = store_lock(root, error);
-    g_auto(Notes) notes = notes_read(root);
+    g_auto(Notes) notes = notes_new();
+    if (lock < 0 || !state_read_notes(root, notes.lines, error))
+        return false;
     for (guint i = 0; i < mutants->len; i++) {
         const Mutant *mutant = mutants->pdata[i];
         g_autoptr(json_t) note = note_of(&notes, mutant);
@@ -112,7 +116,7 @@ static bool amend(const char *root, const GPtrArray *mutants, const char *key, j
         else
             g_hash_table_remove(notes.lines, mutant->id);
     }
-    return lock >= 0 && state_write(root, STATE_NOTES, notes.lines, error);
+    return state_write_notes(root, notes.lines, error);
 }
 
 bool notes_save_opinions(const char *root, const GPtrArray *mutants, GError **error)

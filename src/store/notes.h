@@ -7,7 +7,7 @@
 #define REASON_ACCEPTED "accepted as equivalent"
 
 /* Gives each its opinion, and makes those ignored that the user has accepted. */
-void notes_apply(const char *root, const GPtrArray *mutants);
+bool notes_apply(const char *root, const GPtrArray *mutants, GError **error);
 
 /* These also put the last run's manifest right. */
 bool notes_save_opinions(const char *root, const GPtrArray *mutants, GError **error);

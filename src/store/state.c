@@ -10,22 +10,26 @@
 #define VERDICTS STATE "/verdicts"
 #define BASES STATE "/bases"
 #define EXTENSION ".jsonl"
+#define NOTES STATE "/notes" EXTENSION
+#define CONFLICT_MARKS "<|=>"
 #define LINE_START "{\"id\":\""
 #define HEX_DIGITS "0123456789abcdef"
 #define FILE_LIMIT (256 * MEBIBYTE)
 
 static char *path_of(const char *root, const char *source)
 {
-    return source == STATE_NOTES ? path_join(root, STATE, "notes" EXTENSION)
-                                 : g_strconcat(root, "/" VERDICTS "/", source, EXTENSION, NULL);
+    return g_strconcat(root, "/" VERDICTS "/", source, EXTENSION, NULL);
 }
 
 /* The folder may come from anyone's commit, and a link in it could lead anywhere. */
+static bool is_plain(const char *path)
+{
+    return !g_file_test(path, G_FILE_TEST_IS_SYMLINK) && g_file_test(path, G_FILE_TEST_IS_REGULAR);
+}
+
 static char *read_plain(const char *path)
 {
-    bool is_plain =
-        !g_file_test(path, G_FILE_TEST_IS_SYMLINK) && g_file_test(path, G_FILE_TEST_IS_REGULAR);
-    return is_plain ? file_read_text(path, path, FILE_LIMIT, NULL) : NULL;
+    return is_plain(path) ? file_read_text(path, path, FILE_LIMIT, NULL) : NULL;
 }
 
 static bool check_way(const char *root, const char *path, GError **error)
@@ -73,14 +77,47 @@ char *state_read_basis(const char *root, const char *id)
     return strspn(id, HEX_DIGITS) == strlen(id) ? read_plain(path) : NULL;
 }
 
-bool state_write(const char *root, const char *source, GHashTable *lines, GError **error)
+static char *join_sorted(GHashTable *lines)
 {
     g_autoptr(GList) sorted = g_list_sort(g_hash_table_get_values(lines), (GCompareFunc)strcmp);
-    g_autoptr(GString) text = g_string_new(NULL);
+    GString *text = g_string_new(NULL);
     for (const GList *each = sorted; each; each = each->next)
         g_string_append_c(g_string_append(text, each->data), '\n');
+    return g_string_free(text, FALSE);
+}
+
+bool state_write(const char *root, const char *source, GHashTable *lines, GError **error)
+{
+    g_autofree char *text = join_sorted(lines);
     g_autofree char *path = path_of(root, source);
-    return write_if_new(root, path, text->str, error);
+    return write_if_new(root, path, text, error);
+}
+
+bool state_read_notes(const char *root, GHashTable *lines, GError **error)
+{
+    g_autofree char *path = path_join(root, NOTES);
+    g_autofree char *text =
+        is_plain(path) ? file_read_text(path, NOTES, FILE_LIMIT, error) : g_strdup("");
+    g_auto(GStrv) all = text ? g_strsplit(text, "\n", -1) : NULL;
+    for (guint i = 0; all && all[i]; i++) {
+        const char *line = g_strstrip(all[i]);
+        if (!*line || strchr(CONFLICT_MARKS, *line))
+            continue;
+        json_error_t flaw;
+        g_autoptr(json_t) note = json_loads(line, 0, &flaw);
+        if (!json_text_at(note, "id"))
+            return fail(error, FAULT_USAGE, NOTES ":%u: %s. Each line is one object with an id",
+                        i + 1, note ? "this is no note" : flaw.text);
+        g_hash_table_insert(lines, g_strdup(json_text_at(note, "id")), g_strdup(line));
+    }
+    return text != NULL;
+}
+
+bool state_write_notes(const char *root, GHashTable *lines, GError **error)
+{
+    g_autofree char *text = join_sorted(lines);
+    g_autofree char *path = path_join(root, NOTES);
+    return check_way(root, path, error) && file_replace(path, file_print_text, text, error);
 }
 
 static void note_bases(const char *path, GHashTable *bases)
