@@ -348,6 +348,22 @@ def test_rounds_that_grow_a_deadlock_and_a_wait_that_ends(project):
     assert found == ["cpu", "time", "survived"]
 
 
+@pytest.mark.toolchains
+def test_a_constant_that_leads_to_a_deadlock_or_a_wait(project):
+    source = """import (_ "net"; "sync"; "time")
+        const twice, waits = 1 > 1, 2 > 2
+        var lock sync.Mutex
+        func run() {
+            if twice || waits { lock.Lock() }
+            if waits { time.AfterFunc(3e9, lock.Unlock) }
+            lock.Lock()
+        }"""
+    go_project(project, source, {"All": 'run(); _ = os.Getenv("TWO")[2]'}, "os").env["A_B"] = "a b"
+    command = "--test-command=TWO=$A_B go test -count=1"
+    project.sabot("run", "own.go:3", "--operator=comparison-boundary", command)
+    assert results(project) == [("timeout", "command"), ("survived", "command")]
+
+
 def test_a_function_of_thousands_of_lines(project):
     body = "".join(f"if (age == {n}) return 0;\n" for n in range(200, 3200))
     source = f"int is_adult(int age) {{\n{body}return age >= 18; }}"

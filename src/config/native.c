@@ -4,7 +4,8 @@
 #include "mutate/language.h"
 
 #define WORD "(?:\"[^\"]*\"|'[^']*'|\\S)+"
-#define VARIABLES "\\A\\s*(?:\\w+=(?:" WORD ")?\\s+)*(?:\\S*/)?"
+#define ASSIGNMENTS "\\A\\s*(?:\\w+=(?:" WORD ")?\\s+)*"
+#define VARIABLES ASSIGNMENTS "(?:\\S*/)?"
 #define TEST_CALL VARIABLES "(go|cargo)\\s+(?:\\+\\S+\\s+)?(test)\\b"
 #define GO_OPTIONS                                                                                 \
     "\\s--?(?:(?:tags|mod|modfile|ldflags|pgo)[= ]" WORD "|race|msan|asan|trimpath)(?!\\S)"
@@ -56,6 +57,12 @@ char *native_insert(const char *command, const char *words)
     find_subcommand(command, &subcommand);
     return g_strdup_printf("%.*s %s%s", (int)subcommand.end, command, words,
                            command + subcommand.end);
+}
+
+char *native_without_shell(const char *call)
+{
+    g_autoptr(GRegex) regex = g_regex_new(ASSIGNMENTS, G_REGEX_RAW, 0, NULL);
+    return g_regex_replace(regex, call, -1, 0, "\\0exec ", 0, NULL);
 }
 
 char *native_rephrase(const char *command, const char *subcommand)

@@ -19,3 +19,6 @@ const char *native_go_packages(const Config *config);
 
 /* Sets the runner. `hindrance` gets a new string if the fast one cannot be used, and says why. */
 bool native_choose_runner(Config *config, const char *runner, char **hindrance, GError **error);
+
+/* A plain call, in which the tool takes the place of the shell. A new string. */
+char *native_without_shell(const char *call);

@@ -34,6 +34,8 @@ struct Builder {
     const char *error_line;
     /* Optional: the end of such a line, for errors that no switch can cause. */
     const char *own_error;
+    /* The test command is a tool that cannot pass before each of its children has ended. */
+    bool awaits_children;
 
     /* Optional: before the first build of a workspace, of either kind. */
     bool (*equip)(Workspace *workspace, GError **error);

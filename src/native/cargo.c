@@ -178,6 +178,7 @@ static bool cargo_build(Build *build, GError **error)
 const Builder cargo_builder = {
     "cargo",
     "^(?<file>\\S.*\\.rs):(?<line>\\d+):\\d+: error",
+    .awaits_children = true,
     .equip_reference = cargo_equip_reference,
     .leave_out = cargo_leave_out,
     .set_env = cargo_set_env,

@@ -172,6 +172,7 @@ const Builder go_builder = {
     "^(?<file>\\S.*\\.go):(?<line>\\d+):(?:\\d+:)? ",
     "(?:in array or slice literal \\(overflows|duplicate (?:key|case)|operator [-+*/%] not defined|"
     "out of bounds|division by zero)",
+    .awaits_children = true,
     .equip = go_equip,
     .tidy = go_tidy,
     .leave_out = go_leave_out,

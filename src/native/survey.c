@@ -10,13 +10,13 @@ typedef struct {
     Readings *readings;
     const Trial *trial;
     Outcome *outcome;
-    double whole_seconds; /* of the latest program. Each test may share a call with the others */
 } Survey;
 
 /* One run of a program. */
 typedef struct {
     Result result;
     double seconds;
+    double most_seconds; /* what a call for it may take without a mutant */
     gint64 steps;
     GArray *sites;
 } Sight;
@@ -42,8 +42,9 @@ static bool watch(Survey *survey, const json_t *program, const char *name, Sight
                      (Call){program, name ? names : NULL, BOARD_SURVEY, G_MAXINT64, false, 0},
                      survey->trial->limits, &own, error))
         return false;
-    *sight = (Sight){own.result, own.used.seconds, G_MAXINT64 - build->board->steps_left,
-                     g_array_new(FALSE, FALSE, sizeof(gsize))};
+    *sight =
+        (Sight){own.result, own.used.seconds, own.used.seconds,
+                G_MAXINT64 - build->board->steps_left, g_array_new(FALSE, FALSE, sizeof(gsize))};
     board_take_hits(build->board, count, sight->sites);
     readings_take(survey->readings, build->setting, sight->sites);
     Usage *used = &survey->outcome->used;
@@ -60,7 +61,7 @@ static void record(Survey *survey, const json_t *program, const char *key, bool 
         json_pack("{ss* ss* ss sb sb sf sf sI}", "key", key, "name", key, "group",
                   json_text_at(program, "name"), "failed", has_failed, "spawns",
                   json_flag_at(program, "listens"), "seconds", sight.seconds, "cpu",
-                  survey->whole_seconds, "steps", (json_int_t)sight.steps);
+                  sight.most_seconds, "steps", (json_int_t)sight.steps);
     Record *added = outcome_add_record(survey->outcome, facts);
     if (sight.sites)
         g_array_append_vals(added->sites, sight.sites->data, sight.sites->len);
@@ -97,7 +98,6 @@ static bool survey_program(Survey *survey, const json_t *program, GError **error
     g_auto(Sight) whole = {0};
     if (!watch(survey, program, NULL, &whole, error))
         return false;
-    survey->whole_seconds = whole.seconds;
     bool has_failed = whole.result != RESULT_PASSED;
     g_autoptr(GPtrArray) failures = trials_failures(survey->build, program);
     g_autoptr(GPtrArray) names = g_ptr_array_new();
@@ -116,6 +116,7 @@ static bool survey_program(Survey *survey, const json_t *program, GError **error
     bool is_affordable = start * names->len < STARTING_SECONDS + 2 * whole.seconds;
     FOR_EACH (const char, name, names) {
         g_auto(Sight) own = {.seconds = start + whole.seconds / names->len,
+                             .most_seconds = whole.seconds,
                              .steps = whole.steps / names->len};
         if (is_affordable && !watch(survey, program, name, &own, error))
             return false;
@@ -131,14 +132,16 @@ static bool survey_program(Survey *survey, const json_t *program, GError **error
     }
     drop_sites(whole.sites, explained);
     record(survey, program, NULL, has_failed && !is_blamed,
-           (Sight){.seconds = start, .sites = names->len ? whole.sites : NULL});
+           (Sight){.seconds = start,
+                   .most_seconds = whole.seconds,
+                   .sites = names->len ? whole.sites : NULL});
     return true;
 }
 
 bool trials_survey(Build *build, Readings *readings, const Trial *trial, Outcome *outcome,
                    GError **error)
 {
-    Survey survey = {build, readings, trial, outcome, 0};
+    Survey survey = {build, readings, trial, outcome};
     size_t count = json_array_size(build->programs);
     for (size_t i = 0; i < count; i++) {
         if (!survey_program(&survey,

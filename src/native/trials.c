@@ -1,5 +1,7 @@
 #include "native/trials.h"
 
+#include <math.h>
+
 /* Compiled code takes a step in nanoseconds, and may spin while another thread waits for a core. */
 #define LEAST_STEPS 20000000
 
@@ -11,7 +13,7 @@ bool trials_call(Build *build, Call call, Usage limits, Outcome *outcome, GError
         limits.seconds = MAX(limits.seconds - outcome->used.seconds, 1);
     g_auto(Meter) meter = meter_start(limits);
     meter.cpu_limit = call.cpu;
-    meter.is_lone = true;
+    meter.lone_depth = LONE_COMMAND;
     bool has_passed;
     *build->board = (Board){call.mutant, call.steps};
     if (!program_run(build->workspace, call.program, more, &meter, &has_passed, error))
@@ -108,10 +110,13 @@ static bool run_share(Build *build, const Share *share, const Trial *trial, Outc
     FOR_EACH (const PlannedTest, test, share->tests) {
         const char *name = program_test_name(share->program, test->key);
         call.steps += MIN(test->budget.steps, G_MAXINT64 - call.steps);
-        call.cpu = MAX(call.cpu, test->budget.cpu > 0 ? test->budget.cpu : G_MAXDOUBLE);
+        call.cpu += test->budget.cpu > 0 ? test->budget.cpu : INFINITY;
         call.names = name ? call.names : NULL;
         g_ptr_array_add(names, (gpointer)name);
     }
+    /* That is for all programs, and less than the floors of many tests together. */
+    if (isfinite(call.cpu))
+        call.cpu = MIN(call.cpu, build->setting->plan->load_budget.cpu);
     if (!trials_call(build, call, trial->limits, outcome, error))
         return false;
     if (outcome->result != RESULT_PASSED)

@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "config/jvm.h"
+#include "config/native.h"
 #include "config/node.h"
 #include "mutate/language.h"
 #include "native/builder.h"
@@ -249,6 +250,13 @@ static char *script_for(const Command *command, const Trial *trial, bool *is_los
     return script;
 }
 
+static void watch_children(char **call, Meter *meter)
+{
+    g_autofree char *plain = *call;
+    *call = native_without_shell(plain);
+    meter->lone_depth = LONE_CHILD;
+}
+
 static bool test(Command *command, const Trial *trial, Outcome *outcome, GError **error)
 {
     if (outcome->result != RESULT_PASSED)
@@ -271,6 +279,9 @@ static bool test(Command *command, const Trial *trial, Outcome *outcome, GError 
                          : script        ? g_strdupv((char *[]){"/bin/sh", "-c", script, NULL})
                                          : workspace_shell_command(workspace, OPTION_TEST_COMMAND);
     g_auto(Meter) meter = meter_start(trial->limits);
+    /* Only beside a fast runner, so that `sabot verify` waits out each limit. */
+    if (setting->switches && command->builder && command->builder->awaits_children)
+        watch_children(&argv[2], &meter);
     int status;
     junit_reports_remove(workspace);
     if (!env || !workspace_run(workspace, argv, env, &meter, &status, error))

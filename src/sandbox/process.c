@@ -152,6 +152,17 @@ static void sample_queues(Meter *meter, const GArray *tree, double now)
     meter->queues_sampled = now;
 }
 
+/* 0 if there is none. */
+static pid_t first_at_depth(pid_t pid, guint depth)
+{
+    for (; pid && depth > 0; depth--) {
+        g_autoptr(GArray) children = g_array_new(FALSE, FALSE, sizeof(pid_t));
+        system_list_children(pid, children);
+        pid = children->len ? g_array_index(children, pid_t, 0) : 0;
+    }
+    return pid;
+}
+
 static void sample(Meter *meter, const Process *process, double now)
 {
     g_autoptr(GArray) tree = g_array_new(FALSE, FALSE, sizeof(pid_t));
@@ -168,8 +179,8 @@ static void sample(Meter *meter, const Process *process, double now)
         total.user_seconds += one.user_seconds;
     }
     meter->user_seconds = total.user_seconds;
-    if (meter->is_lone && tree->len > 1)
-        meter->lone = g_array_index(tree, pid_t, 1);
+    if (meter->lone_depth)
+        meter->lone = first_at_depth(process->keeper, meter->lone_depth);
     if (now - meter->queues_sampled >= QUEUE_SAMPLE_SECONDS)
         sample_queues(meter, tree, now);
     if (meter->written_before < 0)

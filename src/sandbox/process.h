@@ -31,16 +31,22 @@ int process_finish_timed(Process *process, double *cpu_seconds);
 /* Kills what has left the command's tree of processes, and says whether there was anything. */
 bool process_kill_strays(const Process *process);
 
+typedef enum {
+    LONE_NONE,
+    LONE_COMMAND,
+    LONE_CHILD, /* any that the command starts, since it waits for each */
+} LoneDepth;
+
 /* Measures one piece of work by a process and its descendants. */
 typedef struct {
     Usage limits, used;
     const char *exceeded; /* "time", "cpu", "memory" or "output" */
-    pid_t lone;   /* if set, the time limit applies as soon as this process is sure to exceed it */
-    bool is_lone; /* the command itself is that process */
-    double cpu_limit;    /* if set, also for the time: many threads may share the work */
-    double user_seconds; /* so far, which that limit is for */
-    double cpu_seconds;  /* the system's too, once a command has ended */
-    pid_t unweighed;     /* if set, its own memory does not count */
+    pid_t lone; /* if set, the time limit applies as soon as this process is sure to exceed it */
+    LoneDepth lone_depth; /* where to find that process */
+    double cpu_limit;     /* if set, also for the time: many threads may share the work */
+    double user_seconds;  /* so far, which that limit is for */
+    double cpu_seconds;   /* the system's too, once a command has ended */
+    pid_t unweighed;      /* if set, its own memory does not count */
     double started, sampled, queues_sampled;
     double queued; /* does not count as time used: a busy machine must not change a verdict */
     gint64 written_before;
