@@ -185,6 +185,9 @@ switches:
   keeps_lines: '\n\s*#'
 
 separable: |
+  (compound_statement (declaration declarator: (identifier) @unset))
+  (compound_statement (declaration declarator: [(pointer_declarator declarator: (identifier) @unset)
+    (pointer_declarator declarator: (pointer_declarator declarator: (identifier) @unset))]))
   (function_definition body: (compound_statement) @body)
   ([(declaration (storage_class_specifier) @static) (function_definition (storage_class_specifier) @static)]
     (#eq? @static "static"))

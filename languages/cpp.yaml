@@ -82,6 +82,10 @@ never_switched:
   - '((expression_statement) @site (#match? @site "\\A[A-Z][A-Z_\\d]+\\s*[(;]"))'
 
 separable: |
+  (compound_statement (declaration
+    type: [(primitive_type) (sized_type_specifier) (type_identifier)] declarator: (identifier) @unset))
+  (compound_statement (declaration declarator: [(pointer_declarator declarator: (identifier) @unset)
+    (pointer_declarator declarator: (pointer_declarator declarator: (identifier) @unset))]))
   ((function_definition type: (_) declarator: (_) @_name body: (compound_statement) @body) @_whole
     (#not-match? @_name "\\A[^(]*::") (#not-match? @_whole "\\A[^{]*\\b(auto|constexpr|inline)\\b"))
   ((function_definition declarator: (_) @_name body: (compound_statement) @body) @member

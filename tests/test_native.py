@@ -235,6 +235,22 @@ def test_equivalent_survivors(project):
     assert "Nothing has changed" in project.sabot(*command).stderr
 
 
+@pytest.mark.parametrize("name", ["own.c", "own.h"])
+def test_a_mutant_that_reads_what_it_has_not_set_gets_its_own_build(project, name):
+    source = """#include <stdlib.h>
+        int run(int base) {
+            char *end, *text = "12";
+            long number = strtol(text, &end, base);
+            return end > text ? number : 0;
+        }"""
+    c_project(project, '#include "own.h"', {"runs": "assert(run(10) == 12);"})
+    project.write({"own.h": "", name: source}).sabot("run")
+    mutants = project.manifest["mutants"]
+    apart = {each["edits"][0]["original"] for each in mutants if each["runner"] == "command"}
+    assert apart == {"&end"}
+    assert project.json("verify")["disagreements"] == 0
+
+
 def test_a_program_that_needs_what_another_leaves(project):
     tests = {
         "writes": 'fputc(is_adult(18), fopen("left", "w"));',

@@ -6,7 +6,7 @@
 #include "runner/runner.h"
 
 typedef struct Builder Builder;
-typedef struct Twins Twins;
+typedef struct Excerpt Excerpt;
 
 /* One worker's build with switches. */
 typedef struct {
@@ -18,7 +18,7 @@ typedef struct {
     GStrv env;    /* of its commands */
     Board *board;
     json_t *units;    /* the builder's own */
-    Twins *twins;     /* likewise */
+    Excerpt *excerpt; /* likewise */
     json_t *programs; /* see programs.h */
     GString *log;     /* what the commands of the latest step have printed */
     bool has_failed;  /* one of those */
@@ -60,6 +60,8 @@ struct Builder {
     bool (*build)(Build *build, GError **error);
     /* Follows it if the build `rehearses`. What this leaves is not kept. */
     bool (*rehearse)(Build *build, GError **error);
+    /* Optional: sets `depends` if what the mutant does may depend on how it is built. */
+    bool (*doubt)(Build *build, const Mutant *mutant, bool *depends, GError **error);
     /* Optional; see RunnerType. */
     bool (*compare)(Build *build, const Mutant *mutant, bool *is_twin, GError **error);
 };

@@ -3,6 +3,7 @@
 #include "native/cc_tests.h"
 #include "native/cc_twins.h"
 #include "native/cc_units.h"
+#include "native/cc_unset.h"
 #include "native/programs.h"
 #include "sandbox/builds.h"
 #include "sandbox/system.h"
@@ -166,5 +167,6 @@ const Builder cc_builder = {
     .read_compiled = cc_units_read_compiled,
     .build = cc_build,
     .rehearse = cc_rehearse,
+    .doubt = cc_unset_check,
     .compare = cc_twins_compare,
 };

@@ -1,92 +1,7 @@
-/* Only the mutant's function is compiled, which is many times quicker. The others become
- * declarations, and what was static is not, or the compiler would take it for unchanging. */
 #include "native/cc_twins.h"
 
-#include "mutate/proposals.h"
-#include "mutate/query.h"
+#include "native/cc_excerpt.h"
 #include "native/cc_units.h"
-
-#define ANONYMOUS_NAMESPACE "\\bnamespace\\s*\\{"
-
-/* Text that goes, but for its line breaks. */
-typedef struct {
-    Span span;
-    Span body; /* of the function that it takes away, if any */
-    const char *rest;
-} Cut;
-
-/* Mutants come in the order of their text, so this is of the latest source and function. */
-struct Twins {
-    const Source *source;
-    GArray *cuts;
-    Span body;
-    GPtrArray *originals; /* its code in the first units; NULL where that does not compile */
-};
-
-void twins_free(Twins *twins)
-{
-    g_array_unref(twins->cuts);
-    g_ptr_array_unref(twins->originals);
-    g_free(twins);
-}
-
-static void on_match(Match *match, void *data)
-{
-    Cut cut = {.rest = ""};
-    if (match_span(match, "body", &cut.body) && !match_span(match, "member", &cut.span))
-        cut = (Cut){cut.body, cut.body, ";"};
-    match_span(match, "static", &cut.span);
-    g_array_append_val((GArray *)data, cut);
-}
-
-static Twins *twins_new(const Source *source)
-{
-    g_autoptr(Query) query = query_new(source->language->grammar);
-    g_autoptr(GError) error = NULL;
-    query_add(query, json_text_at(source->language->data, "separable"), NULL);
-    query_compile(query, source->language->name, &error);
-    g_assert_no_error(error);
-    g_autoptr(TSTree) tree = syntax_parse(source, source->language->grammar);
-    Twins *twins = g_new(Twins, 1);
-    *twins = (Twins){source,
-                     g_array_new(FALSE, FALSE, sizeof(Cut)),
-                     {0},
-                     g_ptr_array_new_with_free_func(g_free)};
-    query_run(query, source, ts_tree_root_node(tree), on_match, twins->cuts);
-    g_array_sort(twins->cuts, span_compare);
-    return twins;
-}
-
-static bool holds(Span span, guint start, guint end)
-{
-    return span.start <= start && end <= span.end;
-}
-
-static char *write_alone(const Twins *twins, const Edit *edit)
-{
-    const char *text = twins->source->text;
-    g_autoptr(GArray) cuts = g_array_new(FALSE, FALSE, sizeof(Cut));
-    if (!g_regex_match_simple(ANONYMOUS_NAMESPACE, text, G_REGEX_RAW, 0))
-        g_array_append_vals(cuts, twins->cuts->data, twins->cuts->len);
-    for (guint i = cuts->len; i-- > 0;) {
-        const Cut *cut = &g_array_index(cuts, Cut, i);
-        if (cut->span.start < twins->body.end && twins->body.start < cut->span.end)
-            g_array_remove_index_fast(cuts, i);
-    }
-    g_array_append_vals(cuts, &(Cut){{edit->start, edit->end}, .rest = edit->replacement}, 1);
-    g_array_sort(cuts, span_compare);
-    GString *out = g_string_new(NULL);
-    guint copied = 0;
-    for (const Cut *cut = (Cut *)cuts->data, *end = cut + cuts->len; cut < end; cut++) {
-        if (cut->span.start < copied)
-            continue;
-        g_string_append(g_string_append_len(out, text + copied, cut->span.start - copied),
-                        cut->rest);
-        for (copied = cut->span.start; copied < cut->span.end; copied++)
-            g_string_append(out, text[copied] == '\n' ? "\n" : "");
-    }
-    return g_string_free(g_string_append(out, text + copied), FALSE);
-}
 
 static gboolean renumber_label(const GMatchInfo *match, GString *out, gpointer numbers)
 {
@@ -113,15 +28,11 @@ static bool compile(Build *build, const Edit *edit, guint unit, char **code, GEr
     const json_t *call = json_array_get(cc_units_of(build, edit->source), unit);
     g_autofree char *script =
         g_strconcat(json_string_value(call), " -O2 -g0 -fno-lto -S -o -", NULL);
-    g_autofree char *text = write_alone(build->twins, edit);
-    g_autoptr(GBytes) bytes = source_encode(edit->source, text);
-    Build own = *build;
-    g_autoptr(GString) log = own.log = g_string_new(NULL);
-    if (!workspace_edit(build->workspace, edit->source, bytes, error) ||
-        !build_run(&own, script, error))
+    g_autofree char *output = NULL;
+    if (!excerpt_run(build, edit, script, &output, error))
         return false;
-    *code = own.has_failed ? NULL : renumber_labels(log->str);
-    return workspace_restore(build->workspace, NULL, error);
+    *code = output ? renumber_labels(output) : NULL;
+    return true;
 }
 
 typedef enum {
@@ -130,16 +41,11 @@ typedef enum {
     LIKENESS_UNKNOWN,
 } Likeness;
 
-static Edit edit_at_start(const Twins *twins, const char *text)
-{
-    return (Edit){twins->source, twins->body.start + 1, twins->body.start + 1, (char *)text};
-}
-
 /* Unit by unit, since most mutants differ in the first. */
 static bool hold_against_original(Build *build, Edit edit, Likeness *likeness, GError **error)
 {
-    GPtrArray *originals = build->twins->originals;
-    Edit none = edit_at_start(build->twins, "");
+    GPtrArray *originals = build->excerpt->originals;
+    Edit none = excerpt_edit_at_start(build->excerpt, "");
     size_t count = json_array_size(cc_units_of(build, edit.source));
     *likeness = LIKENESS_SAME;
     for (guint unit = 0; unit < count && *likeness == LIKENESS_SAME; unit++) {
@@ -161,26 +67,16 @@ static bool hold_against_original(Build *build, Edit edit, Likeness *likeness, G
 bool cc_twins_compare(Build *build, const Mutant *mutant, bool *is_twin, GError **error)
 {
     const Edit *edit = mutant->edits;
-    if (mutant->edit_count > 1 || !cc_units_of(build, edit->source))
+    if (mutant->edit_count > 1 || !cc_units_of(build, edit->source) || !excerpt_around(build, edit))
         return true;
-    if (build->twins && build->twins->source != edit->source)
-        g_clear_pointer(&build->twins, twins_free);
-    Twins *twins = build->twins = build->twins ? build->twins : twins_new(edit->source);
-    for (guint i = 0; i < twins->cuts->len && !holds(twins->body, edit->start, edit->end); i++) {
-        Span body = g_array_index(twins->cuts, Cut, i).body;
-        if (holds(body, edit->start, edit->end)) {
-            twins->body = body;
-            g_ptr_array_set_size(twins->originals, 0);
-        }
-    }
-    Likeness own = LIKENESS_UNKNOWN;
+    Likeness own;
     Likeness trapped = LIKENESS_UNKNOWN;
-    if (holds(twins->body, edit->start, edit->end) &&
-        !hold_against_original(build, *edit, &own, error))
+    if (!hold_against_original(build, *edit, &own, error))
         return false;
     /* A function that the compiler leaves out would make a twin of any mutant. */
     if (own == LIKENESS_SAME &&
-        !hold_against_original(build, edit_at_start(twins, "__builtin_trap();"), &trapped, error))
+        !hold_against_original(build, excerpt_edit_at_start(build->excerpt, "__builtin_trap();"),
+                               &trapped, error))
         return false;
     *is_twin = trapped == LIKENESS_DIFFERS;
     return true;

@@ -3,7 +3,5 @@
 
 #include "native/builder.h"
 
-void twins_free(Twins *twins);
-
 /* Leaves `is_twin` alone where it cannot tell. */
 bool cc_twins_compare(Build *build, const Mutant *mutant, bool *is_twin, GError **error);

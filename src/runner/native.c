@@ -1,7 +1,7 @@
 /* Go, Rust, C and C++: one build with all mutants behind switches, whose test programs then run. */
 #include "base/files.h"
 #include "mutate/language.h"
-#include "native/cc_twins.h"
+#include "native/cc_excerpt.h"
 #include "native/sieve.h"
 #include "native/trials.h"
 #include "sandbox/builds.h"
@@ -47,7 +47,7 @@ static void native_free(Runner *runner)
     g_free(build->folder);
     g_strfreev(build->env);
     json_decref(build->units);
-    g_clear_pointer(&build->twins, twins_free);
+    g_clear_pointer(&build->excerpt, excerpt_free);
     json_decref(build->programs);
     g_string_free(build->log, TRUE);
     readings_clear(&native->readings);
@@ -123,15 +123,20 @@ static bool native_ready(Runner *runner, GError **error)
                                 (!is_stale || sieve_build(&native->build, error)));
 }
 
-static bool native_place(Runner *runner, const Trial *trial, Placement *placement,
-                         [[maybe_unused]] GError **error)
+static bool native_place(Runner *runner, const Trial *trial, Placement *placement, GError **error)
 {
+    Build *build = &((Native *)runner)->build;
     const Switches *switches = runner->setting->switches;
+    bool depends_on_build = false;
+    if (build->builder->doubt && switches_number_of(switches, trial->mutant) &&
+        !build->builder->doubt(build, trial->mutant, &depends_on_build, error))
+        return false;
     Fate fate = switches_fate_of(switches, trial->mutant);
     placement->method = fate == FATE_INVALID  ? METHOD_INVALID
                         : fate == FATE_ABSENT ? METHOD_ABSENT
                                               : METHOD_NONE;
-    placement_by_switch(placement, switches, trial->mutant);
+    if (!depends_on_build)
+        placement_by_switch(placement, switches, trial->mutant);
     return true;
 }
 
