@@ -9,7 +9,7 @@
 #define PACKAGE_CLAUSE "\\A(?:\\s+|//.*|/\\*[\\s\\S]*?\\*/)*+package\\s+\\w+"
 #define IMPORTS "; import (sabot_syscall \"syscall\"; sabot_unsafe \"unsafe\")"
 /* Go sets the time of an entry that it uses, if that is over an hour old. */
-#define USED_SECONDS (2L * 60 * 60)
+#define USED_SECONDS (61L * 60)
 
 /* `packages` is NULL for all. */
 static char *rephrase(const Workspace *workspace, const char *subcommand, const char *rest,
@@ -30,7 +30,7 @@ static const char *own_cache(const Workspace *workspace)
     return cache && path_below(workspace->scratch, cache) ? cache : NULL;
 }
 
-/* Visits the entries of a cache that are no links, and were made or used since then. */
+/* Visits the entries of a cache that are no symbolic links, and were made or used since then. */
 static void visit_entries(const char *cache, gint64 since,
                           void (*visit)(const char *path, const char *name, const char *data),
                           const char *data)
@@ -48,18 +48,21 @@ static void visit_entries(const char *cache, gint64 since,
     }
 }
 
+/* A symbolic link this long takes a block of the disk, and thousands take seconds to remove. */
 static void link_entry(const char *path, const char *name, const char *cache)
 {
-    g_autofree char *link = path_join(cache, name);
-    g_autofree char *folder = g_path_get_dirname(link);
-    if (folder_make(folder, NULL))
-        link_make(path, link, NULL);
+    g_autofree char *own = path_join(cache, name);
+    g_autofree char *folder = g_path_get_dirname(own);
+    if (folder_make(folder, NULL) && link(path, own) != 0)
+        link_make(path, own, NULL);
 }
 
 static void remove_entry(const char *path, [[maybe_unused]] const char *name,
                          [[maybe_unused]] const char *data)
 {
-    tree_remove(path);
+    struct stat status;
+    if (lstat(path, &status) == 0 && (S_ISDIR(status.st_mode) || status.st_nlink == 1))
+        tree_remove(path);
 }
 
 /* The dependencies are built in the user's cache, where they last. The workspace's has links to
@@ -77,6 +80,7 @@ static bool go_equip(Workspace *workspace, GError **error)
     g_autofree char *build = rephrase(workspace, "list", "-e -export", listed);
     g_autofree char *script = g_strdup_printf(
         "unset GOCACHE; { %s; } >/dev/null 2>&1; go env GOCACHE 2>/dev/null", build);
+    gint64 since = time(NULL) - USED_SECONDS;
     g_auto(Meter) meter = meter_start((Usage){0});
     int status;
     if (!workspace_run(workspace, (char *[]){"/bin/sh", "-c", script, NULL}, workspace->env, &meter,
@@ -84,8 +88,7 @@ static bool go_equip(Workspace *workspace, GError **error)
         return false;
     g_autofree char *usual = workspace_output(workspace);
     if (status == 0)
-        visit_entries(g_strstrip(usual), time(NULL) - USED_SECONDS, link_entry,
-                      own_cache(workspace));
+        visit_entries(g_strstrip(usual), since, link_entry, own_cache(workspace));
     return workspace_restore(workspace, NULL, error);
 }
 
