@@ -1,5 +1,9 @@
 #include "config/toml_shim.h"
 
+// toml++ 3.3 asserts things of its input, as in `[=a]`, that it goes on to report as errors. With
+// NDEBUG it would have the compiler assume them.
+#undef NDEBUG
+#define TOML_ASSERT(condition) static_assert(true)
 #define TOML_EXCEPTIONS 0
 #define TOML_ENABLE_FORMATTERS 0
 #include <toml++/toml.h>

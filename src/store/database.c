@@ -28,8 +28,9 @@ static const char schema[] =
 static bool fail_database(const Database *database, GError **error)
 {
     int code = sqlite3_errcode(database->connection);
+    int cause = code == SQLITE_IOERR ? sqlite3_system_errno(database->connection) : 0;
     return fail(error, FAULT_INTERNAL, STORE_FOLDER "/" DATABASE_NAME ": %s%s",
-                sqlite3_errmsg(database->connection),
+                cause ? g_strerror(cause) : sqlite3_errmsg(database->connection),
                 code == SQLITE_CORRUPT || code == SQLITE_NOTADB ? ". Delete it, and run again"
                                                                 : "");
 }
