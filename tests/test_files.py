@@ -72,3 +72,10 @@ def test_a_file_that_is_not_text(project):
 def test_a_file_over_the_limit(project):
     project.write({"huge.py": b"#" * (17 << 20)})
     assert "over the limit of 16 MiB" in project.sabot("run", "huge.py", status=2).stderr
+
+
+def test_a_file_that_is_nested_too_deeply(project):
+    project.copy("plain").write({"deep.py": "x = " + "a." * 4900 + "b > c"})
+    assert project.json("show", "mutations", "py", "deep.py", "--operator=comparison-boundary")
+    project.write({"deep.py": "x = " + "(1 +\n" * 50000 + "1" + ")\n" * 50000})
+    assert "limit of 5000 levels. It is not mutated" in project.sabot("show", "mutations").stderr

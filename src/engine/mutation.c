@@ -46,6 +46,11 @@ static void mutate_file(void *data, guint index)
         return;
     g_autoptr(GArray) extra = plugins_propose(work->plugins, source);
     file->harvest = generate_mutants(book_of(work, choice->language)->rulebook, source, extra);
+    if (file->harvest.is_too_deep) {
+        fail(&file->error, FAULT_USAGE, "%s is nested deeper than the limit of %d levels",
+             source->path, SYNTAX_DEPTH_LIMIT);
+        return;
+    }
     if (work->coverage)
         coverage_filter(work->coverage, source, file->harvest.mutants);
     file->source = g_steal_pointer(&source);

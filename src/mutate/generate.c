@@ -163,9 +163,9 @@ static Harvest sweep_findings(const Rulebook *rulebook, Findings *findings)
     g_autoptr(GHashTable) occurrences =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) results = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Harvest harvest = {g_ptr_array_new(), g_ptr_array_new_with_free_func(piece_free),
-                       proposals_new(), g_ptr_array_ref(findings->operator_lists),
-                       findings->unparsed_line};
+    Harvest harvest = {g_ptr_array_new(),       g_ptr_array_new_with_free_func(piece_free),
+                       proposals_new(),         g_ptr_array_ref(findings->operator_lists),
+                       findings->unparsed_line, findings->is_too_deep};
     Sweep sweep = {rulebook,
                    findings,
                    .open_exemptions = open_exemptions,

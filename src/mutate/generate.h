@@ -17,6 +17,7 @@ typedef struct {
     GArray *prompts;           /* of Proposal: those of the rules that ask a model */
     GPtrArray *operator_lists; /* of GStrv: what skip comments have named */
     guint unparsed_line;       /* the first that did not parse, or 0 */
+    bool is_too_deep;
 } Harvest;
 
 /* `extra` holds Proposals from elsewhere, which it takes; it may be NULL. */

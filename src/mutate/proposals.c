@@ -200,11 +200,13 @@ Findings findings_gather(const Rulebook *rulebook, const Source *source, GArray 
                          g_array_new(FALSE, FALSE, sizeof(Definition)),
                          g_array_new(FALSE, FALSE, sizeof(Exemption)),
                          g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev),
-                         0};
+                         0,
+                         false};
     g_autoptr(TSTree) tree =
         rulebook->query ? syntax_parse(source, rulebook->language->grammar) : NULL;
     TSNode root = tree ? ts_tree_root_node(tree) : (TSNode){0};
-    if (tree) {
+    findings.is_too_deep = tree && syntax_is_too_deep(root);
+    if (tree && !findings.is_too_deep) {
         exempt_errors(&findings, root);
         query_run(rulebook->query, source, root, on_match, &findings);
     }
@@ -213,7 +215,10 @@ Findings findings_gather(const Rulebook *rulebook, const Source *source, GArray 
     on_match(&whole, &findings);
     if (extra)
         g_array_append_vals(findings.proposals, extra->data, extra->len);
-    findings_add_comments(&findings, root);
+    if (findings.is_too_deep)
+        g_array_set_size(findings.proposals, 0);
+    else
+        findings_add_comments(&findings, root);
     g_array_sort(findings.proposals, compare_proposals);
     g_array_sort(findings.definitions, span_compare);
     g_array_sort(findings.exemptions, span_compare);

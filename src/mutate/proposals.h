@@ -34,6 +34,7 @@ typedef struct {
     GArray *proposals, *definitions, *exemptions;
     GPtrArray *operator_lists; /* of GStrv: what skip comments have named */
     guint unparsed_line;       /* the first, or 0 */
+    bool is_too_deep;          /* then there are none */
 } Findings;
 
 /* Takes the Proposals in `extra`, which may be NULL. */

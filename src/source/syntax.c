@@ -35,6 +35,26 @@ TSTree *syntax_parse(const Source *source, const TSLanguage *grammar)
     return parse(g_strconcat(source->text, "\n", NULL), grammar, NULL);
 }
 
+bool syntax_is_too_deep(TSNode root)
+{
+    TSTreeCursor cursor = ts_tree_cursor_new(root);
+    guint depth = 0;
+    while (depth <= SYNTAX_DEPTH_LIMIT) {
+        /* Nearly all nodes have too few below them to matter. */
+        guint most = depth + ts_node_descendant_count(ts_tree_cursor_current_node(&cursor));
+        if (most > SYNTAX_DEPTH_LIMIT && ts_tree_cursor_goto_first_child(&cursor)) {
+            depth++;
+            continue;
+        }
+        while (depth > 0 && !ts_tree_cursor_goto_next_sibling(&cursor))
+            depth -= ts_tree_cursor_goto_parent(&cursor);
+        if (depth == 0)
+            break;
+    }
+    ts_tree_cursor_delete(&cursor);
+    return depth > 0;
+}
+
 static TSPoint point_at(const Source *source, guint offset)
 {
     guint line = source_line_of(source, offset);

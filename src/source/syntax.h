@@ -16,6 +16,10 @@ const TSLanguage *syntax_grammar(const char *name);
 
 TSTree *syntax_parse(const Source *source, const TSLanguage *grammar);
 
+/* A query takes the square of a tree's depth. */
+#define SYNTAX_DEPTH_LIMIT 5000
+bool syntax_is_too_deep(TSNode root);
+
 /* The tree of the source with `text` in place of `span`. */
 TSTree *syntax_parse_edited(const Source *source, const TSTree *tree, Span span, const char *text);
 
