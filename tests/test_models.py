@@ -325,7 +325,9 @@ def in_node(project):
 
 
 def in_go(project):
-    go_project(project, ADULT["go"], {"Old": "if !isAdult(30) || os.Args == nil { t.Fail() }"}, "os")
+    go_project(
+        project, ADULT["go"], {"Old": "if !isAdult(30) || os.Args == nil { t.Fail() }"}, "os"
+    )
     bodies = (
         'text, _ := os.ReadFile("own.go"); string(text[len(text)-8:]) != ">= 18 }\\n"',
         '!isAdult("18")',
@@ -353,7 +355,8 @@ def in_java(project):
         "Own.isAdult(18)",
     )
     form = """import java.nio.file.*; public class NewTest {{
-        @org.junit.Test public void fresh() throws Exception {{ org.junit.Assert.assertTrue({}); }} }}"""
+        @org.junit.Test public void fresh() throws Exception {{
+            org.junit.Assert.assertTrue({}); }} }}"""
     return "src/test/java/NewTest.java", [form.format(body) for body in bodies]
 
 

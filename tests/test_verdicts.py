@@ -165,7 +165,7 @@ def test_a_busy_machine_changes_no_verdict(project):
     spin = "import time\nend = time.time() + 120\nwhile time.time() < end: pass"
     spinners = [subprocess.Popen([sys.executable, "-c", spin]) for _ in range(os.cpu_count())]
     try:
-        project.copy("warm").sabot("run", "--workers", "6")
+        project.copy("warm").sabot("run", "--workers", "8")
     finally:
         for spinner in spinners:
             spinner.kill()
