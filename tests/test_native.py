@@ -251,6 +251,16 @@ def test_a_mutant_that_reads_what_it_has_not_set_gets_its_own_build(project, nam
     assert project.json("verify")["disagreements"] == 0
 
 
+def test_a_test_that_fails_once_beside_a_survivor_kills_nothing(project):
+    once = """path := os.Getenv("FIXTURE_OUTSIDE") + "/failed"
+        if seen == 0 && os.Mkdir(path, 0o700) == nil { t.Fail() }"""
+    source = ADULT["go"] + "var seen = -1\n"
+    go_project(project, source, {"Notes": "if !isAdult(18) { seen = 0 }", "Once": once}, "os")
+    project.sabot("run", "--operator=comparison-boundary", f"--config.writable={project.outside}")
+    assert (project.outside / "failed").exists()
+    assert results(project) == [("flaky", "go")]
+
+
 def test_a_program_that_needs_what_another_leaves(project):
     tests = {
         "writes": 'fputc(is_adult(18), fopen("left", "w"));',

@@ -105,6 +105,14 @@ static Finding note_wavering(Case *c, const Runner *runner, Test *killer)
     return FINDING_RETRY;
 }
 
+/* One that does not run the mutant's code has failed by what another left behind, or by chance. */
+static bool is_bystander(const Case *c, const Test *killer)
+{
+    GArray *reach = c->ruling->reach;
+    return killer->key && reach &&
+           !g_array_binary_search(reach, &killer->index, compare_indexes, NULL);
+}
+
 /* Decides whether the mutant is really the cause of a failure. */
 static bool confirm(Case *c, Runner *runner, Trial trial, const Outcome *outcome, Finding *finding)
 {
@@ -130,7 +138,7 @@ static bool confirm(Case *c, Runner *runner, Trial trial, const Outcome *outcome
     bool may_collide = killer->spawns && !killer->is_exclusive;
     int repeats = same(outcome->reason, "deadlock")
                       ? DEADLOCK_REPEATS
-                      : has_failed && (killer->is_chancy || may_collide);
+                      : has_failed && (killer->is_chancy || may_collide || is_bystander(c, killer));
     for (; repeats > 0 && is_detection(&again); repeats--) {
         if (!case_run(c, runner, trial, may_collide, &again))
             return false;
