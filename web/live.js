@@ -67,7 +67,11 @@ async function follow(redraw) {
     const state = await (await fetch(`state?${seen}`)).json();
     drawState(state);
     if (document.activeElement?.matches(".actions input")) continue;
-    if (state.edition !== data.served?.edition) return location.reload();
+    if (state.edition !== data.served?.edition) {
+      // A move within the page calls off a reload that is under way.
+      addEventListener("hashchange", () => location.reload());
+      return location.reload();
+    }
     for (const [id, status, reason, killer] of state.verdicts) {
       const rank = UNDETECTED.includes(status) ? mutants.length : 0;
       const killers = killer ? [killer] : [];
