@@ -1,5 +1,7 @@
 """Mutants that do harm, and runs that are cut short."""
 
+import fcntl
+import os
 import signal
 from pathlib import Path
 
@@ -102,6 +104,17 @@ def test_temporary_files_do_not_pile_up(project):
     }).sabot("run")  # fmt: skip
     assert project.verdicts() == expected("plain")
     assert not project.left_out()
+
+
+def test_the_tests_inherit_no_descriptor_of_sabots(project):
+    with (project.outside / "original").open() as stray:
+        number = fcntl.fcntl(stray, fcntl.F_DUPFD, 90)
+    command = f"test ! -e /dev/fd/{number} && python -m pytest"
+    words = ("run", "--max-mutants=1", "--test-command", command)
+    with project.copy("plain").start(*words, pass_fds=[number]) as run:
+        os.close(number)
+        run.communicate()
+    assert run.returncode == 0
 
 
 def test_a_plugin_that_asks_git_is_no_obstacle(project):

@@ -18,16 +18,11 @@
 /* Even waiting for a core ends: a mutant may be what keeps the cores busy. */
 #define QUEUE_ALLOWANCE 10
 
-/* Held while a descriptor exists that is not yet marked close-on-exec. */
-static GRWLock inheritance;
-
 bool socket_pair(int ends[2], GError **error)
 {
-    g_rw_lock_writer_lock(&inheritance);
     bool made = socketpair(AF_UNIX, SOCK_STREAM, 0, ends) == 0 &&
                 fcntl(ends[0], F_SETFD, FD_CLOEXEC) == 0 &&
                 fcntl(ends[1], F_SETFD, FD_CLOEXEC) == 0;
-    g_rw_lock_writer_unlock(&inheritance);
     return made || fail_errno(error, "cannot make a channel to the tests");
 }
 
@@ -54,11 +49,12 @@ static int spawn(pid_t *pid, Launch *launch)
     sigfillset(&all);
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigdefault(&attributes, &all);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF);
-    g_rw_lock_reader_lock(&inheritance);
+    /* Another thread may have just opened a pipe, and would wait for its end in vain. */
+    short flags = system_close_others(&actions, KEEPER_DESCRIPTORS);
+    posix_spawnattr_setflags(&attributes,
+                             (short)(flags | POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF));
     int result =
         posix_spawn(pid, system_own_program(), &actions, &attributes, launch->argv, launch->env);
-    g_rw_lock_reader_unlock(&inheritance);
     for (int target = 0; target < KEEPER_DESCRIPTORS; target++) {
         if (descriptors[target] > 0)
             close(descriptors[target]);

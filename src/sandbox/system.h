@@ -3,6 +3,7 @@
 
 #include "base/base.h"
 
+#include <spawn.h>
 #include <sys/stat.h>
 #include <sys/types.h>
 
@@ -73,3 +74,6 @@ void watch_add(Watch *watch, const char *path, guint tag);
 
 /* Whether anything happened since the last call. Appends the guint tags of where, if asked. */
 bool watch_take(Watch *watch, GArray *tags);
+
+/* Keeps a spawned process from inheriting the descriptors from `first` on. Returns flags to add. */
+short system_close_others(posix_spawn_file_actions_t *actions, int first);

@@ -150,3 +150,9 @@ bool watch_take(Watch *watch, GArray *tags)
     }
     return happened;
 }
+
+short system_close_others(posix_spawn_file_actions_t *actions, int first)
+{
+    posix_spawn_file_actions_addclosefrom_np(actions, first);
+    return 0;
+}

@@ -106,3 +106,9 @@ bool watch_take(Watch *watch, GArray *tags)
     }
     return true;
 }
+
+short system_close_others([[maybe_unused]] posix_spawn_file_actions_t *actions,
+                          [[maybe_unused]] int first)
+{
+    return POSIX_SPAWN_CLOEXEC_DEFAULT;
+}
