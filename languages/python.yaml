@@ -7,7 +7,7 @@ other_encoding: ~
 # The runners ask Python's own compiler about each mutant.
 is_always_compiled: true
 toolchains:
-  - file: "{pyproject.toml,setup.py,setup.cfg,pytest.ini,.pytest.ini,pytest.toml,tox.ini}"
+  - file: "{pyproject.toml,setup.py,setup.cfg,pytest.ini,.pytest.ini,pytest.toml,tox.ini,manage.py}"
 
 tests:
   - "testing"

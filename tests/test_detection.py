@@ -41,6 +41,26 @@ def test_unittest_without_pytest(project):
     assert project.verdicts() == expected("plain")
 
 
+def test_django_without_pytests_plugin(project):
+    project.activate("plugins").write({
+        "site/manage.py": """
+            import os, django.core.management
+            os.environ["DJANGO_SETTINGS_MODULE"] = "settings"
+            django.core.management.execute_from_command_line()
+        """,
+        "site/settings.py": "DATABASES = {'default': {'ENGINE': 'django.db.backends.sqlite3'}}",
+        "site/own.py": "def is_adult(age):\n    return age >= 18\n",
+        "site/tests.py": """
+            import django.test, own
+            class Own(django.test.TestCase):
+                def test_adult(self): self.assertTrue(own.is_adult(18))
+        """,
+    })  # fmt: skip
+    assert project.json("run", "--operator=comparison-boundary")["summary"]["killed"] == 1
+    project.write({"site/pytest.ini": "[pytest]\nDJANGO_SETTINGS_MODULE = settings"})
+    assert project.json("show", "config", cwd="site")["test_command"] == "python -m pytest"
+
+
 def test_uv(project):
     project.copy("plain").write({"pyproject.toml": UV_PROJECT}).activate(None)
     project.tool(TOOLS / "dev/bin/uv", "sync", "--quiet", "--python", sys.executable)

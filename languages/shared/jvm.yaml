@@ -10,6 +10,7 @@ toolchains:
 env:
   SABOT_MAVEN: >-
     -Dcheckstyle.skip -Dpmd.skip -Dspotbugs.skip -Dspotless.check.skip -Dspotless.apply.skip
+    -Dspring-javaformat.skip -Dfmt.skip -Dformatter.skip -Dimpsort.skip -Dktlint.skip -Ddetekt.skip
     -Djacoco.skip -Drat.skip -Dmaven.compiler.failOnWarning=false
 
 filters:

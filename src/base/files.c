@@ -77,6 +77,14 @@ char *file_read_text(const char *path, const char *name, gint64 limit, GError **
     return NULL;
 }
 
+bool file_matches(const char *folder, const char *name, const char *pattern)
+{
+    g_autofree char *path = path_join(folder, name);
+    g_autofree char *text = NULL;
+    return g_file_get_contents(path, &text, NULL, NULL) &&
+           g_regex_match_simple(pattern, text, G_REGEX_RAW, 0);
+}
+
 bool folder_make(const char *folder, GError **error)
 {
     return g_mkdir_with_parents(folder, 0777) == 0 || fail_errno(error, "cannot make %s", folder);

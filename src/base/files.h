@@ -30,6 +30,9 @@ bool path_is_yaml(const char *path);
 /* A new string of a UTF-8 file's text, without a byte order mark. `name` is for messages. */
 char *file_read_text(const char *path, const char *name, gint64 limit, GError **error);
 
+/* Whether a folder has a file of that name, with a match of the pattern in it. */
+bool file_matches(const char *folder, const char *name, const char *pattern);
+
 /* Whether the file is another than `seen`, which it renews. One that is missing is not. */
 bool file_has_changed(const char *path, struct stat *seen);
 

@@ -182,6 +182,29 @@ static char *unittest_command(const Config *config, const GPtrArray *entries)
     return start ? text_command((char **)words) : NULL;
 }
 
+/* pytest cannot run such a project's tests unless pytest-django has been told of its settings. */
+static bool needs_djangos_runner(const Config *config)
+{
+    const char *homes[] = {"pytest.ini", ".pytest.ini", "pytest.toml", "pyproject.toml",
+                           "setup.cfg",  "tox.ini",     "conftest.py", NULL};
+    g_autofree char *folder = path_join(config->root, config_text(config, OPTION_FOLDER));
+    FOR_EACH_STRING (name, homes) {
+        if (file_matches(folder, name,
+                         "DJANGO_SETTINGS_MODULE|--ds\\b|django\\.setup|settings\\.configure"))
+            return false;
+    }
+    return file_matches(folder, "manage.py", "\\bdjango\\b");
+}
+
+static char *find_test_command(const Config *config, bool has_pytest, const GPtrArray *entries)
+{
+    bool is_django = needs_djangos_runner(config);
+    g_autofree char *unittest = has_pytest && !is_django ? NULL : unittest_command(config, entries);
+    return g_strdup(!unittest   ? "python -m pytest"
+                    : is_django ? "python manage.py test --noinput --failfast"
+                                : unittest);
+}
+
 static bool lacks_pytest(const Config *config, const Python *python, GError **error)
 {
     const char *remedy = "Install it there, or activate the project's environment";
@@ -216,9 +239,8 @@ bool python_detect_tests(Config *config, const Python *python, const GPtrArray *
     bool has_pytest =
         json_flag_at(python->facts, "pytest") || config_text(config, OPTION_SETUP_COMMAND);
     if (!config_text(config, OPTION_TEST_COMMAND)) {
-        g_autofree char *unittest = has_pytest ? NULL : unittest_command(config, entries);
-        if (!config_set_text(config, "test_command", unittest ? unittest : "python -m pytest",
-                             ORIGIN_DETECTED, error))
+        g_autofree char *command = find_test_command(config, has_pytest, entries);
+        if (!config_set_text(config, "test_command", command, ORIGIN_DETECTED, error))
             return false;
     }
     g_autoptr(PytestCommand) pytest =

@@ -13,10 +13,7 @@ static bool has_contents(const char *folder, json_t *patterns)
     const char *name;
     const json_t *pattern;
     json_object_foreach (patterns, name, pattern) {
-        g_autofree char *path = path_join(folder, name);
-        g_autofree char *text = NULL;
-        if (!g_file_get_contents(path, &text, NULL, NULL) ||
-            !g_regex_match_simple(json_string_value(pattern), text, G_REGEX_RAW, 0))
+        if (!file_matches(folder, name, json_string_value(pattern)))
             return false;
     }
     return true;
