@@ -5,7 +5,7 @@ comment: /*
 comment_end: "*/"
 # Macros and #if leave parts of valid files unparsed.
 has_preprocessor: true
-compile_error: '^\S+:\d+:\d+: (fatal )?error: '
+compile_error: '^\S+:\d+:\d+: (fatal )?error: |: undefined reference to '
 version: cc --version; c++ --version
 runner: cc
 tells_lines: '__LINE__|__builtin_LINE|\bsource_location\b'
@@ -20,6 +20,10 @@ toolchains:
     has: {meson.build: '\btest\s*\(|\bsubdir\(.[\w/]*(test|unit|check)'}
     build: "{ test -d sabot-build || meson setup -Dwerror=false sabot-build; } && meson compile -C sabot-build"
     test: meson test -C sabot-build --no-rebuild
+  # Where that is the first target, a build would run the tests a second time.
+  - file: Makefile
+    has: {Makefile: '\A(?:(?![\w$][^=\n]*:(?!=)).*\n)*+test\s*:'}
+    test: make test
   - file: Makefile
     has: {Makefile: '(?m)^test\s*:'}
     # The default target may run tests too, and their failure does not make a mutant invalid.
