@@ -4,6 +4,9 @@ import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+# Good tests may well kill all of fewer mutants.
+FEWEST_FOR_A_SURVIVOR = 30
+
 
 @dataclass(frozen=True)
 class Counts:
@@ -25,7 +28,7 @@ class Counts:
             return "no test reached any mutant"
         if self.killed == 0:
             return f"none of {self.decided} mutants was killed, so the tests do not see them"
-        if self.survived == 0:
+        if self.survived == 0 and self.decided >= FEWEST_FOR_A_SURVIVOR:
             return f"none of {self.decided} mutants survived, so the tests fail regardless"
         return None
 
