@@ -305,6 +305,17 @@ def test_a_mutant_that_does_not_link(project):
     assert "instrumented" not in log
 
 
+@pytest.mark.parametrize("line_end", ["\n", slow("\r\n")])
+def test_a_macro_with_a_comment_in_it(project, line_end):
+    source = "#define AT_MOST(a, b) do { \\\n /* Why */ \\\n if (a > b) a = b; \\\n} while (0)\n"
+    source += (
+        "static int most = 99;\nint is_adult(int age) { AT_MOST(age, most); return age >= 18; }"
+    )
+    c_project(project, source.replace("\n", line_end).encode(), {"old": "assert(is_adult(19));"})
+    project.sabot("run", BOUNDARY)
+    assert results(project) == [("survived", "cc"), ("killed", "cc")]
+
+
 def test_a_function_whose_end_the_parser_mistakes(project):
     source = """int is_adult(int age) {
             int years = 0;

@@ -14,6 +14,23 @@ const TSLanguage *syntax_grammar(const char *name)
     return NULL;
 }
 
+/* The grammars of C and C++ end a macro at its first comment, and take its rest for code. */
+static void blank_comments_in_macros(char *text)
+{
+    for (char *at = text; (at = strstr(at, "#define"));) {
+        char *end = strchr(at, '\n');
+        while (end[1] && (end[-1] == '\\' || (end[-1] == '\r' && end[-2] == '\\')))
+            end = strchr(end + 1, '\n');
+        char *close;
+        while ((at = memmem(at, end - at, "/*", 2)) && (close = memmem(at, end - at, "*/", 2)) &&
+               close + 2 + strspn(close + 2, " \t\r") < end) {
+            for (; at < close + 2; at++)
+                *at = strchr("\\\r\n", *at) ? *at : ' ';
+        }
+        at = end;
+    }
+}
+
 /* Takes `text`, which ends in a newline: scanners misbehave when the input ends in mid-token. */
 static TSTree *parse(char *text, const TSLanguage *grammar, const TSTree *old)
 {
@@ -23,6 +40,8 @@ static TSTree *parse(char *text, const TSLanguage *grammar, const TSTree *old)
         if (at[1] != '\n')
             *at = '\n';
     }
+    if (grammar == tree_sitter_c() || grammar == tree_sitter_cpp())
+        blank_comments_in_macros(buffer);
     TSParser *parser = ts_parser_new();
     ts_parser_set_language(parser, grammar);
     TSTree *tree = ts_parser_parse_string(parser, old, buffer, strlen(buffer));
