@@ -9,6 +9,7 @@ compile_error: '^\S+:\d+:\d+: (fatal )?error: |: undefined reference to '
 version: cc --version; c++ --version
 runner: cc
 tells_lines: '__LINE__|__builtin_LINE|\bsource_location\b'
+tells_time: '\b(clock_gettime|gettimeofday|timespec_get|clock|__rdtsc)\s*\(|::now\s*\('
 toolchains:
   - file: CMakeLists.txt
     has: {CMakeLists.txt: '(?i)enable_testing|\bCTest\b'}

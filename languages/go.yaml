@@ -4,6 +4,7 @@ comment: //
 version: go version
 runner: go
 tells_lines: '\bruntime\.(Caller|Stack)|\bdebug\.(Print)?Stack|\bL(short|long)file'
+tells_time: '\b\w*[nN]ow\(\)|\btime\.(Since|Until)\('
 compile_error: '^FAIL\s+\S+ \[build failed\]'
 toolchains:
   - {file: go.mod, nearest: true, build: go build ./..., test: go test -count=1 -failfast ./...}

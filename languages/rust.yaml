@@ -5,6 +5,7 @@ comment: //
 version: rustc --version
 runner: cargo
 tells_lines: '\bline!|\bLocation::|\bBacktrace::'
+tells_time: '::now\(\)|\.elapsed\(\)'
 toolchains:
   - file: Cargo.toml
     has: {Cargo.toml: '(?m)^\[workspace\b'}

@@ -261,6 +261,18 @@ def test_a_test_that_fails_once_beside_a_survivor_kills_nothing(project):
     assert results(project) == [("flaky", "go")]
 
 
+def test_a_survivor_that_reads_the_clock_gets_its_own_build(project):
+    source = """#include <time.h>
+        int run(int last) { return clock() >= last; }
+        """
+    tests = {"both": "assert(run(-1) && is_adult(19));"}
+    c_project(project, source + ADULT["cc"], tests).sabot("run", BOUNDARY)
+    assert results(project) == [
+        *(("survived", "command"), ("killed", "cc")),
+        *(("survived", "cc"), ("killed", "cc")),
+    ]
+
+
 def test_a_program_that_needs_what_another_leaves(project):
     tests = {
         "writes": 'fputc(is_adult(18), fopen("left", "w"));',

@@ -50,7 +50,8 @@ static bool try_fast_runner(Case *c, Status *undetected, Finding *finding)
         *finding = FINDING_RULED;
     else if (!case_try_reach(c, &placement, reach, finding))
         return false;
-    if (*finding == FINDING_CLEAN && has_reference_tests(suite))
+    if (*finding == FINDING_CLEAN &&
+        (has_reference_tests(suite) || (placement.minds_speed && is_reached(own))))
         *finding = FINDING_UNCLEAR;
     return true;
 }

@@ -83,7 +83,7 @@ bool agent_place(Zygote *zygote, const Trial *trial, Placement *placement, GErro
         *placement = (Placement){json_flag_at(answer, "needs_load") ? METHOD_LOAD : METHOD_SWITCH,
                                  json_to_sizes(json_object_get(answer, "sites")),
                                  json_to_sizes(json_object_get(answer, "own_sites")),
-                                 json_to_sizes(json_object_get(answer, "near_sites"))};
+                                 json_to_sizes(json_object_get(answer, "near_sites")), false};
     return true;
 }
 

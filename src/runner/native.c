@@ -1,5 +1,6 @@
 /* Go, Rust, C and C++: one build with all mutants behind switches, whose test programs then run. */
 #include "base/files.h"
+#include "mutate/definitions.h"
 #include "mutate/language.h"
 #include "native/cc_excerpt.h"
 #include "native/sieve.h"
@@ -11,8 +12,10 @@ typedef struct {
     Build build;
     Readings readings;
     guint mutant_count;
-    bool tells_lines; /* some source asks for its own line numbers */
-    guint edition;    /* of the switches that were built */
+    bool tells_lines;     /* some source asks for its own line numbers */
+    guint edition;        /* of the switches that were built */
+    const Source *latest; /* of a mutant that was placed */
+    GArray *definitions;  /* of that, if it reads a clock */
 } Native;
 
 static Runner *native_new(const RunnerType *type, const Setting *setting)
@@ -51,6 +54,7 @@ static void native_free(Runner *runner)
     json_decref(build->programs);
     g_string_free(build->log, TRUE);
     readings_clear(&native->readings);
+    g_clear_pointer(&native->definitions, g_array_unref);
     g_free(native);
 }
 
@@ -123,6 +127,22 @@ static bool native_ready(Runner *runner, GError **error)
                                 (!is_stale || sieve_build(&native->build, error)));
 }
 
+/* Switches cost nanoseconds, which can decide whether two readings are equal. */
+static bool reads_clock(Native *native, const Edit *edit)
+{
+    const Source *source = edit->source;
+    const char *pattern = json_text_at(source->language->data, "tells_time");
+    if (native->latest != source) {
+        native->latest = source;
+        g_clear_pointer(&native->definitions, g_array_unref);
+        if (g_regex_match_simple(pattern, source->text, G_REGEX_RAW, 0))
+            native->definitions = definitions_find(source);
+    }
+    Span home = native->definitions ? definitions_around(native->definitions, edit) : (Span){0};
+    g_autofree char *text = g_strndup(source->text + home.start, home.end - home.start);
+    return *text && g_regex_match_simple(pattern, text, G_REGEX_RAW, 0);
+}
+
 static bool native_place(Runner *runner, const Trial *trial, Placement *placement, GError **error)
 {
     Build *build = &((Native *)runner)->build;
@@ -137,6 +157,7 @@ static bool native_place(Runner *runner, const Trial *trial, Placement *placemen
                                               : METHOD_NONE;
     if (!depends_on_build)
         placement_by_switch(placement, switches, trial->mutant);
+    placement->minds_speed = reads_clock((Native *)runner, trial->mutant->edits);
     return true;
 }
 

@@ -96,7 +96,7 @@ void placement_by_switch(Placement *placement, const Switches *switches, const M
     if (!sites[0])
         return;
     GArray *all = g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(gsize)), sites, 2);
-    *placement = (Placement){METHOD_SWITCH, all, g_array_ref(all), g_array_ref(all)};
+    *placement = (Placement){METHOD_SWITCH, all, g_array_ref(all), g_array_ref(all), false};
 }
 
 void placement_clear(Placement *placement)

@@ -138,6 +138,7 @@ typedef struct {
     GArray *sites;      /* a test that runs none of these cannot notice the mutant */
     GArray *own_sites;  /* where its edits lie */
     GArray *near_sites; /* what its likeliest killers run */
+    bool minds_speed;   /* tests may pass only because the runner slows its code down */
 } Placement;
 
 /* Leaves it as it is if the mutant has no switch. */
