@@ -14,7 +14,7 @@ from random import Random
 import pytest
 
 import scramble
-from conftest import SABOT
+from conftest import SABOT, slow
 from scramble import scramble_bytes, scramble_json
 from test_selection import REPORTS, SOURCE
 from test_workflows import BOUGH_JSON, BOUGH_TOML, BOUGH_YAML, RUINATOR
@@ -103,7 +103,7 @@ FILES = {
 }
 
 
-@pytest.mark.parametrize("name", FILES)
+@pytest.mark.parametrize("name", [slow(name) if "bough." in name else name for name in FILES])
 def test_settings_and_rules(project, name):
     text = FILES[name]
     project.copy("plain").write({"lcov.info": "SF:age.py\nDA:2,1\n", "sub/file": ""})

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from conftest import SABOT, TOOLS
+from conftest import SABOT, TOOLS, slow
 from oracle import REPOSITORY
 from scripted_model import ScriptedModel
 from test_models import written
@@ -14,7 +14,7 @@ from test_models import written
 CONSOLE = re.compile(r"^```console\n(.*?)^```", re.MULTILINE | re.DOTALL)
 # That of serve.md does not end; test_serve.py runs it.
 PAGES = [
-    path
+    slow(path) if path.name == "models.md" else path
     for path in sorted(REPOSITORY.glob("docs/*.md"))
     if CONSOLE.search(path.read_text()) and path.name != "serve.md"
 ]

@@ -235,7 +235,7 @@ def test_equivalent_survivors(project):
     assert "Nothing has changed" in project.sabot(*command).stderr
 
 
-@pytest.mark.parametrize("name", ["own.c", "own.h"])
+@pytest.mark.parametrize("name", ["own.c", slow("own.h")])
 def test_a_mutant_that_reads_what_it_has_not_set_gets_its_own_build(project, name):
     source = """#include <stdlib.h>
         int run(int base) {

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from conftest import SABOT, expected, wait_until
+from conftest import SABOT, expected, slow, wait_until
 
 NOBODY = 65534
 LANDLOCK_CREATE_RULESET = 444
@@ -102,7 +102,7 @@ def test_a_kernel_without_landlock(project):
     assert project.verdicts() == expected("plain")
 
 
-@pytest.mark.parametrize("damage", ["header", "cut", "pages"])
+@pytest.mark.parametrize("damage", [slow("header"), slow("cut"), "pages"])
 def test_a_damaged_database(project, damage):
     project.copy("plain").sabot("run")
     path = project.root / ".sabot/sabot.db"
