@@ -41,10 +41,8 @@ def spent_by_kind(log: str) -> dict[str, list[Spent]]:
     for line in TRIAL.findall(log):
         trial = dict(re.findall(r"(\w+)=(\S+)", line))
         kinds[kind_of(trial)].append(Spent(float(trial["seconds"]), float(trial["testing"])))
-    places_by_building = "runner=cc" in log
     for word, number in PREPARING.findall(log):
-        if not (word == "placed" and places_by_building):
-            kinds[PREPARATIONS[word]].append(Spent(float(number), float(number)))
+        kinds[PREPARATIONS[word]].append(Spent(float(number), float(number)))
     return kinds
 
 

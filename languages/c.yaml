@@ -33,7 +33,8 @@ toolchains:
   - {file: Makefile, has: {Makefile: '(?m)^check\s*:'}, build: *make, test: make check}
   - {file: CMakeLists.txt, build: *configure, test: *ctest}
 
-tests: ["**/{test,tests,test[_-]*,*[_-]test,*[_-]tests,*_unittest,*Test}.{c,h,cc,cpp,cxx,hpp}"]
+# xmltest.c is a test; latest.c, contest.c, shortest.c, fastest.c and attest.c are not.
+tests: ["**/{test,test[_-]*,*[!anrst]test,*tests,*unittest,*Test}.{c,h,cc,cpp,cxx,hpp}"]
 not_sources: ["{deps,external,extern,contrib,subprojects,cmake,cmake-build-*}", "**/{fuzz,fuzzing,CMakeFiles}"]
 
 skip:

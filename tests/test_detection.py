@@ -1,5 +1,6 @@
 """A project needs no settings; where it has some, they are checked and obeyed."""
 
+import json
 import sys
 
 import pytest
@@ -59,6 +60,22 @@ def test_django_without_pytests_plugin(project):
     assert project.json("run", "--operator=comparison-boundary")["summary"]["killed"] == 1
     project.write({"site/pytest.ini": "[pytest]\nDJANGO_SETTINGS_MODULE = settings"})
     assert project.json("show", "config", cwd="site")["test_command"] == "python -m pytest"
+
+
+@pytest.mark.parametrize(
+    ("check", "runner"),
+    [("tsc", "command"), ("tsc -p types", "mocha"), ("tsc --project types/built.json", "command")],
+)
+def test_tsc_only_checks_types_where_its_settings_say_so(project, check, runner):
+    project.write({
+        "package.json": json.dumps({"scripts": {"test": f"date && {check} && mocha"}}),
+        "tsconfig.json": '{"compilerOptions": {\n// "noEmit": true\n}}',
+        "quiet.json": '{"extends": "./tsconfig.json", "compilerOptions": {"noEmit": true}}',
+        "types/tsconfig.json": '{"extends": ["@tsconfig/node26", "../quiet"]}',
+        "types/built.json": '{"extends": "../quiet.json", "compilerOptions": {"noEmit": false}}',
+        "own.ts": "",
+    })  # fmt: skip
+    assert project.json("show", "config")["runner"] == runner
 
 
 def test_uv(project):

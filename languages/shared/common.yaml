@@ -7,6 +7,7 @@ tests:
 not_sources:
   - "**/.*"
   - "{doc,docs,example,examples,bench,benches,benchmark,benchmarks,build,dist,script,scripts}"
+  - "{bench.*,perf*/bench*}"
   - sabot_plugins
   - "**/src/site"
   - "**/{vendor,_vendor,vendored,third_party,third-party,thirdparty,generated,__generated__}"

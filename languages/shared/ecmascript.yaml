@@ -9,8 +9,8 @@ env: {CI: "true"}
 compile_error: ' TS\d{4,5}: |TypeCheckError|Transform failed with|PARSE_ERROR|(Illegal|Unsyntactic) continue'
 
 tests:
-  - "**/{__tests__,__mocks__,__fixtures__,spec,e2e,cypress}"
-  - "**/{test,tests,setupTests,setup-tests,test-setup,*.test,*.spec,*.cy,*.test-d,*.tst,*_test,*.bench,*.stories}.*"
+  - "**/{__tests__,__mocks__,__fixtures__,spec,e2e,cypress,src/testing,src/mocks}"
+  - "**/{test,tests,setupTests,setup-tests,test-setup,test-utils,*.test,*.spec,*.cy,*.test-d,*.tst,*_test,*.bench,*.stories}.*"
 not_sources:
   - "{coverage,out,public,static}"
   - "**/{dist,bower_components}"

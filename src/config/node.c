@@ -13,9 +13,10 @@
 #define COVERAGE_TOOL                                                                              \
     "\\A(?:nyc|c8)\\b.*? (?=(?:_?mocha|vitest|jest|node|npm|pnpm|yarn)\\b(?![-.,]))"
 #define COVERAGE_REPORT "\\A(?:(?:nyc|c8) +(?:report|check-coverage)|codecov|coveralls)\\b"
-#define LINTER                                                                                     \
+/* Linters, and what only prints. */
+#define BYSTANDER                                                                                  \
     "\\A(?:eslint|prettier|(?:semi|ts-|neo)?standard|xo|biome|oxlint|oxfmt|tslint|jshint|dprint|"  \
-    "stylelint|markdownlint[\\w-]*|knip|publint|attw|cspell|size-limit|tsd|tstyche)(?: |\\z)"
+    "stylelint|markdownlint[\\w-]*|knip|publint|attw|cspell|size-limit|tsd|tstyche|echo|date)(?: |\\z)"
 #define LINT_SCRIPT "(?:\\A|[:_-])(?:(?:es)?lint|format|fmt|prettier|style)(?:\\z|[:_-])"
 #define SCRIPT_CALL                                                                                \
     "\\A(?<tool>npm|pnpm|yarn|lerna)(?<before>(?: +(?:-[\\w-]+|workspaces|foreach))*)"             \
@@ -26,6 +27,11 @@
     "\\A(?:node(?<options>(?: +--\\S+)*) +)?(?:\\S*/)?_?(?<name>vitest|jest|mocha)(?:\\.m?js)?"    \
     "(?<arguments>(?: .*)?)\\z"
 #define NODE_TEST "\\A(?:node|tsx)(?<arguments>(?: .*)? --test(?: .*)?)\\z"
+#define TYPE_CHECK                                                                                 \
+    "\\Atsc(?: +(?:(?:-p|--project) +(?<project>\\S+)|--(?!build)\\S+|true|false))*\\z"
+/* In a tsconfig.json, and not in its comments. */
+#define SETTING(name) "(?m)^(?:[^/\\n]|/(?![/*]))*\"" name "\"\\s*:\\s*"
+#define BASES "\"[^\"]*\"|\\[[^]]*]"
 /* These watch, measure coverage, or rewrite snapshots. */
 #define UNWANTED_OPTION                                                                            \
     " (?:--(?:coverage|collectCoverage|watch|update|test-coverage|test-update|"                    \
@@ -106,14 +112,37 @@ static bool add_framework(GPtrArray *steps, Scope scope, const char *command)
     return true;
 }
 
+/* What a tsconfig.json says of `noEmit`, or else the files that it extends; -1 if none does. */
+static int emits_nothing(const char *path, guint depth)
+{
+    g_autofree char *text =
+        depth < DEEPEST_SCRIPT ? file_read_text(path, path, MEBIBYTE, NULL) : NULL;
+    g_autoptr(GMatchInfo) own = text ? find(SETTING("noEmit") "(?<value>true|false)", text) : NULL;
+    g_autoptr(GMatchInfo) bases =
+        text ? find(SETTING("extends") "(?<names>" BASES ")", text) : NULL;
+    g_autofree char *value = own ? part(own, "value") : bases ? part(bases, "names") : NULL;
+    if (own)
+        return same(value, "true");
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autoptr(GMatchInfo) each = bases ? find("\"(?<name>\\.[^\"]*?)(?:\\.json)?\"", value) : NULL;
+    int said = -1;
+    for (; each && g_match_info_matches(each); g_match_info_next(each, NULL)) {
+        g_autofree char *name = part(each, "name");
+        g_autofree char *base = g_strdup_printf("%s/%s.json", folder, name);
+        int later = emits_nothing(base, depth + 1);
+        said = later < 0 ? said : later;
+    }
+    return said;
+}
+
 static bool is_type_check(const char *folder, const char *command)
 {
-    g_autofree char *path = path_join(folder, "tsconfig.json");
-    g_autofree char *settings = NULL;
-    return has("\\Atsc(?: +(?:--(?!build)\\S+|-p +\\S+|--project +\\S+|true|false))*\\z",
-               command) &&
-           (strstr(command, "--noEmit") || (g_file_get_contents(path, &settings, NULL, NULL) &&
-                                            has("(?m)^[^/\\n]*\"noEmit\"\\s*:\\s*true", settings)));
+    g_autoptr(GMatchInfo) call = find(TYPE_CHECK, command);
+    g_autofree char *named = call ? part(call, "project") : NULL;
+    g_autofree char *path =
+        call ? path_join(folder, named, g_str_has_suffix(named, ".json") ? "" : "tsconfig.json")
+             : NULL;
+    return call && (strstr(command, "--noEmit") || emits_nothing(path, 0) > 0);
 }
 
 static bool add_chain(GPtrArray *steps, Scope scope, const char *chain);
@@ -200,7 +229,7 @@ static bool add_command(GPtrArray *steps, Scope scope, const char *text)
     if (is_type_check(scope.folder, program))
         add_step(steps, scope, STEP_TYPE_CHECK, program);
     else if (!add_framework(steps, scope, program) && !scope.is_lint &&
-             !has(LINTER "|" COVERAGE_REPORT, program))
+             !has(BYSTANDER "|" COVERAGE_REPORT, program))
         add_step(steps, scope, STEP_OTHER, program);
     return true;
 }

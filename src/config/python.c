@@ -188,12 +188,14 @@ static bool needs_djangos_runner(const Config *config)
     const char *homes[] = {"pytest.ini", ".pytest.ini", "pytest.toml", "pyproject.toml",
                            "setup.cfg",  "tox.ini",     "conftest.py", NULL};
     g_autofree char *folder = path_join(config->root, config_text(config, OPTION_FOLDER));
+    if (!file_matches(folder, "manage.py", "\\bdjango\\b"))
+        return false;
     FOR_EACH_STRING (name, homes) {
         if (file_matches(folder, name,
                          "DJANGO_SETTINGS_MODULE|--ds\\b|django\\.setup|settings\\.configure"))
             return false;
     }
-    return file_matches(folder, "manage.py", "\\bdjango\\b");
+    return true;
 }
 
 static char *find_test_command(const Config *config, bool has_pytest, const GPtrArray *entries)

@@ -42,6 +42,12 @@ static bool try_fast_runner(Case *c, Status *undetected, Finding *finding)
         return true;
     }
     Reach reach = suite_reach(suite, placement.sites, c->trial.mutant);
+    bool may_differ = false;
+    if (runner->type->doubt && is_reached(reach) && !c->ruling->is_reused &&
+        !runner->type->doubt(runner, c->trial.mutant, &may_differ, c->error))
+        return false;
+    if (may_differ)
+        return true;
     Reach own = suite_reach(suite, placement.own_sites, NULL);
     c->ruling->reach = reach.at_load ? suite->all : reach.tests;
     c->trial.is_fresh = placement.method == METHOD_LOAD || reach.at_load;

@@ -150,10 +150,7 @@ const char *guide_usual_build(const Guide *guide, const char *folder)
     json_array_foreach (json_object_get(guide->data, "builds"), i, entry) {
         const char *file = json_text_at(entry, "file");
         const char *pattern = json_text_at(entry, "has");
-        g_autofree char *path = path_join(folder, file);
-        g_autofree char *text = NULL;
-        if (!file || (g_file_get_contents(path, &text, NULL, NULL) &&
-                      (!pattern || g_regex_match_simple(pattern, text, G_REGEX_RAW, 0))))
+        if (!file || file_matches(folder, file, pattern ? pattern : ""))
             return json_text_at(entry, "build");
     }
     return NULL;

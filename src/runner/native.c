@@ -143,22 +143,23 @@ static bool reads_clock(Native *native, const Edit *edit)
     return *text && g_regex_match_simple(pattern, text, G_REGEX_RAW, 0);
 }
 
-static bool native_place(Runner *runner, const Trial *trial, Placement *placement, GError **error)
+static bool native_place(Runner *runner, const Trial *trial, Placement *placement,
+                         [[maybe_unused]] GError **error)
 {
-    Build *build = &((Native *)runner)->build;
     const Switches *switches = runner->setting->switches;
-    bool depends_on_build = false;
-    if (build->builder->doubt && switches_number_of(switches, trial->mutant) &&
-        !build->builder->doubt(build, trial->mutant, &depends_on_build, error))
-        return false;
     Fate fate = switches_fate_of(switches, trial->mutant);
     placement->method = fate == FATE_INVALID  ? METHOD_INVALID
                         : fate == FATE_ABSENT ? METHOD_ABSENT
                                               : METHOD_NONE;
-    if (!depends_on_build)
-        placement_by_switch(placement, switches, trial->mutant);
+    placement_by_switch(placement, switches, trial->mutant);
     placement->minds_speed = reads_clock((Native *)runner, trial->mutant->edits);
     return true;
+}
+
+static bool native_doubt(Runner *runner, const Mutant *mutant, bool *may_differ, GError **error)
+{
+    Build *build = &((Native *)runner)->build;
+    return !build->builder->doubt || build->builder->doubt(build, mutant, may_differ, error);
 }
 
 /* As in the rehearsal, or Make would keep the programs that it has built without switches. */
@@ -203,6 +204,7 @@ static bool native_compare(Runner *runner, const Mutant *mutant, bool *is_twin, 
      native_run,                                                                                   \
      native_free,                                                                                  \
      native_build,                                                                                 \
+     .doubt = native_doubt,                                                                        \
      .compare = native_compare,                                                                    \
      .uses_switches = true}
 

@@ -176,6 +176,9 @@ typedef struct RunnerType {
     bool (*build)(Runner *runner, const Runner *first, GError **error);
     /* Optional: these mutants of one file will be placed next. */
     bool (*foresee)(Runner *runner, const GPtrArray *mutants, GError **error);
+    /* Optional, for a mutant that was just placed: sets `may_differ` if it could behave otherwise
+     * under this runner than under the reference. */
+    bool (*doubt)(Runner *runner, const Mutant *mutant, bool *may_differ, GError **error);
     /* Optional: sets `is_twin` if the mutant compiles to the same code as the original. */
     bool (*compare)(Runner *runner, const Mutant *mutant, bool *is_twin, GError **error);
     bool uses_switches;
