@@ -86,7 +86,9 @@ def test_a_baseline_that_fails_only_when_contained(project):
         """,
     })  # fmt: skip
     # With the project under it, the system's temporary folder is closed too.
-    assert "`writable`" in project.sabot("run", status=3).stderr
+    explanation = project.sabot("run", status=3).stderr.splitlines()[-2:]
+    assert f"Permission denied: '{project.outside}/note'" in explanation[0]
+    assert "`writable`" in explanation[1]
     assert not (project.outside / "note").exists()
     project.sabot("run", f"--config.writable={project.outside}")
     assert (project.outside / "note").exists()

@@ -9,6 +9,8 @@
 #include <unistd.h>
 
 #define OUTPUT_KEPT 8000
+#define REFUSAL "(?m)^.*(?:permission denied|EACCES|readonly database|unable to open database).*"
+#define REFUSAL_WIDTH 300
 
 void workspace_setenv(Workspace *workspace, const char *name, const char *value)
 {
@@ -256,18 +258,29 @@ char *workspace_last_output(const Workspace *workspace)
     return g_strchomp(workspace_translate_back(workspace, first_whole_line));
 }
 
+/* "" unless the output tells of a write that containment may have refused. */
+static char *explain_refusal(const Workspace *workspace)
+{
+    g_autofree char *output = workspace_output(workspace);
+    g_autoptr(GRegex) refusal = g_regex_new(REFUSAL, G_REGEX_CASELESS, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!workspace->is_contained || !g_regex_match(refusal, output, 0, &match))
+        return g_strdup("");
+    g_autofree char *line = g_match_info_fetch(match, 0);
+    g_autofree char *shown = text_one_line(line, -1, REFUSAL_WIDTH);
+    return g_strdup_printf(
+        "\n\nThe cause may be sabot, which lets commands write only inside their copy of the "
+        "project:\n  %s\nIf they need another path, see that it exists, and add it to `writable` "
+        "in " CONFIG_NAME,
+        shown);
+}
+
 bool workspace_fail(const Workspace *workspace, const char *headline, GError **error)
 {
     g_autofree char *output = workspace_last_output(workspace);
-    bool was_refused =
-        workspace->is_contained &&
-        g_regex_match_simple("permission denied|EACCES|readonly database|unable to open database",
-                             output, G_REGEX_CASELESS, 0);
+    g_autofree char *explanation = explain_refusal(workspace);
     return fail(error, FAULT_BASELINE, "%s%s%s%s", headline, *output ? "\n\n" : "", output,
-                was_refused
-                    ? "\n\nsabot lets commands write only inside their copy of the project. "
-                      "If they need another path, add it to `writable` in " CONFIG_NAME
-                    : "");
+                explanation);
 }
 
 GStrv workspace_shell_command(const Workspace *workspace, OptionId option)

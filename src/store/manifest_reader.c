@@ -1,13 +1,14 @@
 #include "store/manifest.h"
 
 #include "base/files.h"
+#include "base/large_json.h"
 #include "mutate/language.h"
 #include "store/folder.h"
 
 #define SIZE_LIMIT (1024 * MEBIBYTE)
 
 typedef struct {
-    const char *path;
+    const char *path, *text;
     Manifest *manifest;
     GHashTable *sources_by_path;
     GPtrArray *reaches;
@@ -114,19 +115,18 @@ static bool read_each(Reader *reader, const json_t *document, const char *key,
 {
     const json_t *items = json_object_get(document, key);
     bool is_sound = json_is_array(items);
-    for (size_t i = 0; is_sound && i < json_array_size(items); i++)
-        is_sound = read(reader, json_array_get(items, i));
+    for (size_t i = 0; is_sound && i < json_array_size(items); i++) {
+        g_autoptr(json_t) item = large_json_item(reader->text, json_array_get(items, i));
+        is_sound = item && read(reader, item);
+    }
     return is_sound || fail(error, FAULT_USAGE, "%s is damaged in \"%s\". Run `sabot run` again",
                             reader->path, key);
 }
 
-static json_t *load_document(const char *path, GError **error)
+static json_t *load_document(const char *path, const char *text, GError **error)
 {
-    g_autofree char *text = file_read_text(path, path, SIZE_LIMIT, error);
-    if (!text)
-        return NULL;
     json_error_t cause;
-    g_autoptr(json_t) document = json_loads(text, 0, &cause);
+    g_autoptr(json_t) document = large_json_outline(text, &cause);
     if (!document)
         fail(error, FAULT_USAGE, "%s:%d: %s. It is no whole manifest", path, cause.line,
              cause.text);
@@ -166,7 +166,8 @@ Manifest *manifest_load(const char *root, GError **error)
 
 Manifest *manifest_read(const char *path, GError **error)
 {
-    g_autoptr(json_t) document = load_document(path, error);
+    g_autofree char *text = file_read_text(path, path, SIZE_LIMIT, error);
+    g_autoptr(json_t) document = text ? load_document(path, text, error) : NULL;
     if (!document)
         return NULL;
     g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func((GDestroyNotify)source_free);
@@ -175,7 +176,7 @@ Manifest *manifest_read(const char *path, GError **error)
     g_autoptr(GHashTable) sources_by_path = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(Manifest) manifest = manifest_new(sources, mutants);
     read_facts(manifest, document);
-    Reader reader = {path, manifest, sources_by_path, reaches};
+    Reader reader = {path, text, manifest, sources_by_path, reaches};
     bool is_sound = read_each(&reader, document, "files", read_source, error) &&
                     read_each(&reader, document, "tests", read_test, error) &&
                     read_each(&reader, document, "reaches", read_reach, error) &&
