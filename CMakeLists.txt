@@ -78,7 +78,5 @@ endif()
 include(cmake/Package.cmake)
 
 if(SABOT_TESTS)
-  file(GLOB unit_sources CONFIGURE_DEPENDS tests/unit/*.c)
-  add_executable(unit-tests ${unit_sources})
-  target_link_libraries(unit-tests PRIVATE core)
+  include(cmake/Tests.cmake)
 endif()

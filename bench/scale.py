@@ -182,7 +182,9 @@ def main() -> None:
             shutil.rmtree(folder, ignore_errors=True)
             make(KINDS[runner], folder, tests, options.lines)
             timings = (
-                [(runner, time_command(folder, "run"))] if options.runners else time_commands(folder)
+                [(runner, time_command(folder, "run"))]
+                if options.runners
+                else time_commands(folder)
             )
             for name, result in timings:
                 print(f"{tests} tests, {name}: {result}", file=sys.stderr)

@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from oracle import FIXTURES, REPOSITORY, describe, free_port
 
@@ -40,6 +39,7 @@ class Project:
     outside: Path
     temporary: Path
     env: dict = field(default_factory=dict)
+    program: Path = SABOT
 
     def write(self, files):
         for name, text in files.items():
@@ -59,7 +59,7 @@ class Project:
     def start(self, *arguments, cwd=".", **options):
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
         return subprocess.Popen(
-            [SABOT, *arguments], cwd=self.root / cwd, env=self.env, **pipes | options
+            [self.program, *arguments], cwd=self.root / cwd, env=self.env, **pipes | options
         )
 
     def sabot(self, *arguments, status=0, cwd="."):
@@ -101,6 +101,16 @@ class Project:
         return {path: path.is_file() and path.read_bytes() for path in paths}
 
 
+def pytest_addoption(parser):
+    parser.addoption("--slice", default="1/1", help="K/N: only the Kth of N runs of tests")
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(config, items):
+    number, count = map(int, config.getoption("--slice").split("/"))
+    items[:] = items[len(items) * (number - 1) // count : len(items) * number // count]
+
+
 def wait_until(condition, seconds=60):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
@@ -140,6 +150,9 @@ def project(tmp_path):
 
 @pytest.fixture
 def browser():
+    # It takes longer to import than most tests take to run.
+    from playwright.sync_api import sync_playwright
+
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(
             executable_path=shutil.which("chromium") or "chromium", args=QUIET

@@ -109,12 +109,21 @@ def test_flaky_tests_and_a_fixed_port(project, framework):
             });
             await new Promise((done) => setTimeout(() => server.close(done), 30));
             assert(own.isAdult(19));
+        });
+        it("finds a free port", async () => {
+            const server = require("node:net").createServer();
+            const listen = (port) => new Promise((done) => server.listen(port, "127.0.0.1", done));
+            await listen(0);
+            const { port } = server.address();
+            await new Promise((done) => server.close(done));
+            await listen(port);
+            server.close();
         });"""
     small_project(project, framework, tests)
     log = project.sabot("run", *BOUNDARY, f"--config.writable={project.outside}").stderr
     assert results(project, "status") == [("survived",), ("killed",)]
     assert project.left_out() == {"test/own.test.js > fails late": "flaky"}
-    assert "one at a time" in log
+    assert "1 test, such as test/own.test.js > listens: run one at a time" in log
 
 
 @pytest.mark.parametrize("framework", FRAMEWORKS)

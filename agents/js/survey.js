@@ -82,7 +82,8 @@ class Survey {
     const { survey } = report ?? {};
     this.hasFailed ||= report?.result !== "passed";
     const failed = survey?.hasFailedOutsideTests ?? true;
-    this.conductor.tell({ event: "record", group: group.name, failed, ...survey?.shared });
+    const { shares: allShare, ...shared } = survey?.shared ?? {};
+    this.conductor.tell({ event: "record", group: group.name, failed, ...shared });
     if (!report || !survey) return;
     const { strays, leftovers, waited } = report;
     this.findings.usual[group.name] = { strays, leftovers, patience: leftovers ? 0 : 2 * waited };
@@ -94,7 +95,7 @@ class Survey {
     const tests = survey.tests.length ? survey.tests : [{ unit, number: 0, name: unit }];
     for (const test of tests) {
       const key = this.conductor.groups.keyOf({ group, ...test });
-      const { shares } = survey;
+      const shares = allShare || ("shares" in test && test.shares);
       const serves = survey.helpers.includes(test.unit);
       const home = serves ? undefined : test.unit.replace(/ \([^/]*\)$/, "");
       this.conductor.tell({ event: "record", ...test, key, group: group.name, shares, home });

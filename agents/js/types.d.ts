@@ -82,6 +82,8 @@ export interface Work {
   sites: number[];
   steps: number;
   seconds: number;
+  /** It has listened on a fixed port. */
+  shares?: boolean;
 }
 
 export interface TestReport extends Work {
@@ -114,7 +116,6 @@ export interface Report {
     tests: TestReport[];
     shared: Work;
     hasFailedOutsideTests: boolean;
-    shares: boolean;
     /** Units whose hooks serve the tests of others. */
     helpers: string[];
     loaded: number[];

@@ -6,7 +6,7 @@ tests:
   - "**/{test,tests,*_tests,*-tests,testdata}"
 not_sources:
   - "**/.*"
-  - "{doc,docs,example,examples,bench,benches,benchmark,benchmarks,build,dist,script,scripts}"
+  - "{doc,docs,example,examples,samples,demos,bench,benches,benchmark,benchmarks,build,dist,script,scripts}"
   - "{bench.*,perf*/bench*}"
   - sabot_plugins
   - "**/src/site"

@@ -12,7 +12,7 @@ tests:
   - "**/{__tests__,__mocks__,__fixtures__,spec,e2e,cypress,src/testing,src/mocks}"
   - "**/{test,tests,setupTests,setup-tests,test-setup,test-utils,*.test,*.spec,*.cy,*.test-d,*.tst,*_test,*.bench,*.stories}.*"
 not_sources:
-  - "{coverage,out,public,static}"
+  - "{coverage,out,public,static,sample,demo}"
   - "**/{dist,bower_components}"
   - "**/{*.min,*.bundle,*.config,*.conf,*.setup,*.d,gulpfile,Gruntfile}.*"
 

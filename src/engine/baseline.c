@@ -310,9 +310,10 @@ static bool examine(Baseline *baseline, GError **error)
         if (test->is_opaque ||
             !(g_hash_table_contains(forward, test) || g_hash_table_contains(backward, test)))
             continue;
-        test->is_exclusive = test->is_chancy = true;
         if (baseline->workers->len == 1)
             mark_flaky(test);
+        else
+            test->is_exclusive = test->is_chancy = true;
     }
     return true;
 }

@@ -52,8 +52,8 @@ bool system_is_stuck(pid_t pid, double seconds);
 /* Copies an open file's contents; shares their blocks where the file system can. */
 bool system_copy_contents(int from, int to);
 
-/* A descriptor for system_contain(), which allows writing only below `paths`; -1 where the system
- * cannot contain a process. */
+/* A descriptor for system_contain(), which allows writing only below `paths`, and signals only
+ * among the contained; -1 where the system cannot contain a process. */
 int system_containment(char *const *paths);
 bool system_contain(int containment);
 

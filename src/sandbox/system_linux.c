@@ -19,6 +19,11 @@
 /* Newer than the headers of the systems that sabot is built on. */
 #define ACCESS_REFER (1ULL << 13)
 #define ACCESS_TRUNCATE (1ULL << 14)
+#define SCOPE_SIGNAL (1ULL << 1)
+
+typedef struct {
+    __u64 files, network, scopes;
+} Restrictions;
 
 const char *system_own_program(void)
 {
@@ -46,7 +51,8 @@ static void allow(int ruleset, const char *path, __u64 access)
     struct stat status;
     if (rule.parent_fd < 0)
         return;
-    if (fstat(rule.parent_fd, &status) == 0 && !S_ISDIR(status.st_mode))
+    /* Devices may be used, but not removed. */
+    if (same(path, "/dev") || (fstat(rule.parent_fd, &status) == 0 && !S_ISDIR(status.st_mode)))
         rule.allowed_access &= LANDLOCK_ACCESS_FS_WRITE_FILE | ACCESS_TRUNCATE;
     syscall(SYS_landlock_add_rule, ruleset, LANDLOCK_RULE_PATH_BENEATH, &rule, 0);
     close(rule.parent_fd);
@@ -61,7 +67,7 @@ int system_containment(char *const *paths)
                    LANDLOCK_ACCESS_FS_MAKE_SOCK | LANDLOCK_ACCESS_FS_MAKE_FIFO |
                    LANDLOCK_ACCESS_FS_MAKE_BLOCK | LANDLOCK_ACCESS_FS_MAKE_SYM |
                    (version >= 2 ? ACCESS_REFER : 0) | (version >= 3 ? ACCESS_TRUNCATE : 0);
-    struct landlock_ruleset_attr handled = {.handled_access_fs = access};
+    Restrictions handled = {.files = access, .scopes = version >= 6 ? SCOPE_SIGNAL : 0};
     int ruleset = (int)syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0);
     FOR_EACH_STRING (path, ruleset < 0 ? NULL : paths)
         allow(ruleset, path, access);

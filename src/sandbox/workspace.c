@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #define OUTPUT_KEPT 8000
+#define SEPARATORS "\\s:;,='\"`<>|&(){}[\\]"
 #define REFUSAL "(?m)^.*(?:permission denied|EACCES|readonly database|unable to open database).*"
 #define REFUSAL_WIDTH 300
 
@@ -17,17 +18,16 @@ void workspace_setenv(Workspace *workspace, const char *name, const char *value)
     workspace->env = g_environ_setenv(workspace->env, name, value, TRUE);
 }
 
+/* A path may follow an option directly, as in -I/include. */
 static char *replace_folder(const char *text, const char *from, const char *to)
 {
-    GString *out = g_string_new(NULL);
-    const char *boundaries = "/:;, '\"=\n";
-    for (const char *at = text; *at;) {
-        bool is_mention = g_str_has_prefix(at, from) && strchr(boundaries, at[strlen(from)]) &&
-                          (at == text || strchr(boundaries + 1, at[-1]));
-        g_string_append_len(out, is_mention ? to : at, is_mention ? -1 : 1);
-        at += is_mention ? strlen(from) : 1;
-    }
-    return g_string_free(out, FALSE);
+    if (!strstr(text, from))
+        return g_strdup(text);
+    g_autofree char *escaped = g_regex_escape_string(from, -1);
+    g_autofree char *pattern = g_strdup_printf(
+        "(?<![^" SEPARATORS "])(?:-\\w+|file://)?\\K%s(?![^/" SEPARATORS "])", escaped);
+    g_autoptr(GRegex) mention = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    return g_regex_replace_literal(mention, text, -1, 0, to, 0, NULL);
 }
 
 char *workspace_translate(const Workspace *workspace, const char *text)
@@ -253,7 +253,10 @@ char *workspace_last_output(const Workspace *workspace)
     char buffer[OUTPUT_KEPT];
     off_t start = MAX(lseek(workspace->output, 0, SEEK_END) - OUTPUT_KEPT, 0);
     ssize_t length = pread(workspace->output, buffer, sizeof buffer, start);
-    g_autofree char *text = text_printable(buffer, MAX(length, 0));
+    g_autoptr(GRegex) colors = g_regex_new("\\e\\[[0-9;]*[mK]", G_REGEX_RAW, 0, NULL);
+    g_autofree char *valid = g_utf8_make_valid(buffer, MAX(length, 0));
+    g_autofree char *plain = g_regex_replace_literal(colors, valid, -1, 0, "", 0, NULL);
+    g_autofree char *text = text_printable(plain, -1);
     const char *first_whole_line = start > 0 && strchr(text, '\n') ? strchr(text, '\n') + 1 : text;
     return g_strchomp(workspace_translate_back(workspace, first_whole_line));
 }

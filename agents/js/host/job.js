@@ -76,6 +76,10 @@ class Job {
     return test;
   }
 
+  noteSharing() {
+    (this.#running ?? this.shared).shares = true;
+  }
+
   end() {
     this.#turnTo(undefined);
   }

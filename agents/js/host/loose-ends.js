@@ -16,8 +16,10 @@ class LooseEnds {
   /** @type {Set<AsyncLocalStorage<unknown>>} */
   #storages = new Set();
   strays = 0;
-  /** A test has listened on a fixed port. */
-  shares = false;
+  /** Servers that have let the system choose their port, and the ports that they have told. */
+  #choosers = new WeakSet();
+  #toldPorts = new Set();
+  #onFixedPort = () => {};
   #usual = 0;
   #ownHandles = new Set(activeHandles());
   #countsTimers;
@@ -52,8 +54,17 @@ class LooseEnds {
     });
     Server.prototype.listen = new Proxy(Server.prototype.listen, {
       apply: (listen, self, values) => {
-        this.shares ||= Number(values[0]?.port ?? values[0]) > 0;
+        const port = Number(values[0]?.port ?? values[0]);
+        if (!port) this.#choosers.add(self);
+        else if (!this.#toldPorts.has(port)) this.#onFixedPort();
         return Reflect.apply(listen, self, values);
+      },
+    });
+    Server.prototype.address = new Proxy(Server.prototype.address, {
+      apply: (ask, self, values) => {
+        const address = Reflect.apply(ask, self, values);
+        if (this.#choosers.has(self)) this.#toldPorts.add(address?.port);
+        return address;
       },
     });
   }
@@ -64,9 +75,11 @@ class LooseEnds {
     ).length;
   }
 
-  begin() {
+  /** @param {() => void} onFixedPort */
+  begin(onFixedPort) {
     this.strays = 0;
-    this.shares = false;
+    this.#toldPorts.clear();
+    this.#onFixedPort = onFixedPort;
     this.#usual = this.#countHandles();
   }
 

@@ -37,7 +37,7 @@ async function serve(channel, framework) {
     const order = channel.receive();
     const start = now();
     const job = new Job(order);
-    looseEnds.begin();
+    looseEnds.begin(() => job.noteSharing());
     standstill.watch();
     await framework.run(job);
     standstill.stop();
@@ -51,7 +51,6 @@ async function serve(channel, framework) {
     const size = resourceUsage().maxRSS;
     largest ??= size + GROWTH_KIBIBYTES;
     const { tests, shared, helpers, hasFailedOutsideTests, culprit } = job;
-    const { shares } = looseEnds;
     /** @type {Report} */
     const report = {
       result,
@@ -65,7 +64,7 @@ async function serve(channel, framework) {
       leftovers: framework.endsItsProcess ? 0 : leftovers,
       isSpent: !isWhole || job.spendsHost || !isQuiet || size > largest,
       isMarked: realm.isMarked,
-      survey: order.isSurvey && { tests, shared, helpers, hasFailedOutsideTests, shares, ...seen },
+      survey: order.isSurvey && { tests, shared, helpers, hasFailedOutsideTests, ...seen },
     };
     channel.send(report);
   }
