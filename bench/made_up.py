@@ -12,7 +12,7 @@ FUNCTIONS_IN_A_FILE = 50
 
 @dataclass(frozen=True)
 class Layout:
-    """A kind of file. `$m` is the file's number, `$f` a function's, and `$all` what `each` gives."""
+    """A kind of file. `$m` is its number, `$f` a function's, and `$all` what `each` gives."""
 
     path: str
     each: str

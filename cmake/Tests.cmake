@@ -22,7 +22,7 @@ function(add_pytest area name slices)
     add_test(NAME ${name}-${slice} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
              COMMAND .tools/dev/bin/python -m pytest -qx -o addopts= -p no:cacheprovider
                      --slice=${slice}/${slices} tests/test_${name}.py ${ARGN})
-    set_tests_properties(${name}-${slice} PROPERTIES LABELS "${area}" ENVIRONMENT
+    set_tests_properties(${name}-${slice} PROPERTIES LABELS ${area} ENVIRONMENT
                          "SABOT=$<TARGET_FILE:sabot>;PYTEST_DISABLE_PLUGIN_AUTOLOAD=1")
   endforeach()
 endfunction()
@@ -30,7 +30,7 @@ endfunction()
 add_pytest(engine engine_choice 4)
 add_pytest(engine engine_trust 5)
 add_pytest(engine engine_runs 6)
-add_pytest("engine;operators" scope 4)
+add_pytest(engine scope 4)
 add_pytest(operators rules 6)
 add_pytest(operators languages 3 -k "test_sample or left_alone or span_files")
 add_pytest(operators selection 2 -k "skip or filters or coverage or quotas or duplicates")

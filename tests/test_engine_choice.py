@@ -180,7 +180,7 @@ def test_code_that_runs_at_load_gets_likely_tests_and_then_all(project):
     model = Model(project, tests, at_load={1}, placements={1: {"method": "load"}}).run()
     assert model.verdicts() == ["killed by far"]
     assert model.of(1) == ["a,b fresh stays", "all fresh itemized"]
-    assert next(each.limits[0] for each in model.trials if each.line) == pytest.approx(2.3)
+    assert next(each.limits[0] for each in model.trials if each.line) == pytest.approx(4.6)
 
 
 def test_likely_tests_that_take_too_long_decide_nothing(project):
@@ -221,6 +221,12 @@ def test_a_runner_with_its_own_order_narrows_each_kill(project):
     tests[2].kills.add(1)
     model = Model(project, tests, traits="keeps_order").run()
     assert (model.verdicts(), model.of(1)) == (["killed by 2"], ["0 stays", "1,2 stays", "2 stays"])
+
+
+def test_no_kill_is_narrowed_where_loading_is_slow(project):
+    tests = [check("a", runs={1}), check("b", kills={1})]
+    model = Model(project, tests, traits="keeps_order", interferes=lambda _: {"seconds": 1.5})
+    assert model.run().of(1) == ["a stays", "a,b state stays"]
 
 
 def grouped(kills):

@@ -1,4 +1,4 @@
-"""Tests that cannot be taken at their word, in the baseline and later, in a suite that is played."""
+"""Tests that cannot be taken at their word, in the baseline and later. The suite is played."""
 
 import time
 

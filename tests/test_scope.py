@@ -60,11 +60,14 @@ def test_a_path_starts_at_the_current_folder(tree):
         (['--config.exclude=["a.lua", "**/*.go"]'], ["lib/b.lua"]),
         (['--config.include=["./lib/**", "scripts"]'], ["lib/b.lua", "lib/c.go", "scripts/d.lua"]),
         (["--config.lang.lua.exclude=lib"], ["a.lua", "lib/c.go"]),
-        (["--config.lang.lua.include={scripts,lib}/**"], ["lib/b.lua", "lib/c.go", "scripts/d.lua"]),
+        (
+            ["--config.lang.lua.include={scripts,lib}/**"],
+            ["lib/b.lua", "lib/c.go", "scripts/d.lua"],
+        ),
         (["--config.not_copied=lib"], ["a.lua"]),
         (["--config.copied=lib/*.go"], ["lib/c.go"]),
     ],
-)  # fmt: skip
+)
 def test_settings_choose_files(tree, flags, files):
     assert places(tree, *flags) == files
 
@@ -87,7 +90,10 @@ def test_a_language_may_claim_files_of_any_name(project):
         (["{a"], "{a"),
         (["a.lua", "*.rb"], "'*.rb' has no file to mutate. `sabot show files LANGUAGE`"),
         (['--config.include=["a.lua", "b"]'], "--config.include: 'b' in `include` matches no file"),
-        (["--config.lang.lua.include=b"], "'b' in `include` matches no file to mutate. Globs start"),
+        (
+            ["--config.lang.lua.include=b"],
+            "'b' in `include` matches no file to mutate. Globs start",
+        ),
         (["--language=rust"], "found no source file to mutate in "),
         (["a.lua:3"], "hold nothing that sabot can mutate\n"),
         (["skipped.lua"], "can mutate, but for what `sabot show mutations` lists as ignored"),
@@ -97,7 +103,7 @@ def test_a_language_may_claim_files_of_any_name(project):
         (["a.lua"], "found no test command for a.lua. Give one with --test-command"),
         (["binary.lua"], "binary.lua"),
     ],
-)  # fmt: skip
+)
 def test_what_cannot_be_run_is_explained(tree, words, message):
     tree.write({"skipped.lua": "x = true -- sabot: skip", "binary.lua": b"\0\0"})
     assert message in tree.sabot("run", *words, status=2).stderr

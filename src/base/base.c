@@ -21,6 +21,13 @@ bool fail_errno(GError **error, const char *format, ...)
     return fail(error, FAULT_INTERNAL, "%s: %s", action, cause);
 }
 
+guint count_up(GHashTable *counts, const void *key, guint step)
+{
+    guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, key)) + step;
+    g_hash_table_insert(counts, (gpointer)key, GUINT_TO_POINTER(count));
+    return count;
+}
+
 const char *json_text_at(const json_t *object, const char *key)
 {
     return json_string_value(json_object_get(object, key));

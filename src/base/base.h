@@ -57,6 +57,9 @@ static inline double seconds_now(void)
     return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
 }
 
+/* For a table of counts: adds `step` to that of `key`, and returns the sum. */
+guint count_up(GHashTable *counts, const void *key, guint step);
+
 /* Members of a JSON object; NULL, 0 or false where one is absent or of another type. */
 const char *json_text_at(const json_t *object, const char *key);
 gint64 json_integer_at(const json_t *object, const char *key);

@@ -6,8 +6,7 @@ static bool write_bytes(const char *path, GBytes *bytes, GError **error)
 {
     gsize size;
     const char *data = g_bytes_get_data(bytes, &size);
-    return g_file_set_contents_full(path, size ? data : "", (gssize)size, G_FILE_SET_CONTENTS_NONE,
-                                    0600, error);
+    return file_put(path, size ? data : "", (gssize)size, 0600, error);
 }
 
 char *difference_of(GBytes *before, GBytes *after, const char *const labels[2], GError **error)

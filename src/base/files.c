@@ -1,5 +1,7 @@
 #include "base/files.h"
 
+#include "base/text.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -81,8 +83,7 @@ bool file_matches(const char *folder, const char *name, const char *pattern)
 {
     g_autofree char *path = path_join(folder, name);
     g_autofree char *text = NULL;
-    return g_file_get_contents(path, &text, NULL, NULL) &&
-           g_regex_match_simple(pattern, text, G_REGEX_RAW, 0);
+    return g_file_get_contents(path, &text, NULL, NULL) && text_matches(pattern, text);
 }
 
 bool folder_make(const char *folder, GError **error)
@@ -101,11 +102,17 @@ bool file_has_changed(const char *path, struct stat *seen)
     return has_changed;
 }
 
+bool file_put(const char *path, const char *bytes, gssize length, int mode, GError **error)
+{
+    /* GLib would leave the end of a longer file. */
+    unlink(path);
+    return g_file_set_contents_full(path, bytes, length, G_FILE_SET_CONTENTS_NONE, mode, error);
+}
+
 bool file_write(const char *path, const char *text, GError **error)
 {
     g_autofree char *folder = g_path_get_dirname(path);
-    return folder_make(folder, error) &&
-           g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, error);
+    return folder_make(folder, error) && file_put(path, text, -1, 0666, error);
 }
 
 void file_print_text(FILE *out, const void *text)

@@ -5,6 +5,11 @@
 
 #include <stdio.h>
 #include <sys/stat.h>
+#include <unistd.h>
+
+/* With g_auto(), it is closed at the end of the scope, unless it is -1. */
+typedef int Descriptor;
+G_DEFINE_AUTO_CLEANUP_FREE_FUNC(Descriptor, close, -1)
 
 #define path_join(...) g_build_filename(__VA_ARGS__, NULL)
 
@@ -36,7 +41,10 @@ bool file_matches(const char *folder, const char *name, const char *pattern);
 /* Whether the file is another than `seen`, which it renews. One that is missing is not. */
 bool file_has_changed(const char *path, struct stat *seen);
 
-/* Writes a scratch file, and makes its folder. */
+/* Writes a scratch file, in place of any that is there. A `length` of -1 stands for a string's. */
+bool file_put(const char *path, const char *bytes, gssize length, int mode, GError **error);
+
+/* Likewise, and makes its folder. */
 bool file_write(const char *path, const char *text, GError **error);
 
 /* Puts what `print` writes at `path` in one step, so that no reader finds half of it. */

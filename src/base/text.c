@@ -43,6 +43,17 @@ int text_choose(const char *what, const char *word, const char *const *choices, 
     return -1;
 }
 
+bool text_matches(const char *pattern, const char *text)
+{
+    return pattern && text && g_regex_match_simple(pattern, text, G_REGEX_RAW, 0);
+}
+
+char *text_replace(const char *pattern, const char *text, const char *replacement)
+{
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    return g_regex_replace_literal(regex, text, -1, 0, replacement, 0, NULL);
+}
+
 char *text_printable(const char *text, gssize length)
 {
     gssize plain = 0;
@@ -85,7 +96,7 @@ double text_seconds(const char *text)
 {
     char *unit;
     double number = g_ascii_strtod(text, &unit);
-    bool is_time = number > 0 && g_regex_match_simple("^ ?(s|m|min|h)?\\z", unit, G_REGEX_RAW, 0);
+    bool is_time = number > 0 && text_matches("^ ?(s|m|min|h)?\\z", unit);
     return is_time ? number * (strchr(unit, 'h') ? 3600 : strchr(unit, 'm') ? 60 : 1) : 0;
 }
 

@@ -1,4 +1,4 @@
-/* Text for people. Each function that returns `char *` returns a new string. */
+/* Texts, most of them for people. Each function that returns `char *` returns a new string. */
 #pragma once
 
 #include "base/base.h"
@@ -8,6 +8,10 @@ const char *text_nearest(const char *word, const char *const *candidates);
 
 /* The position of `word` among `choices`, or -1 with an error that names the nearest. */
 int text_choose(const char *what, const char *word, const char *const *choices, GError **error);
+
+/* Both take the text as bytes. There is no match if the pattern or the text is NULL. */
+bool text_matches(const char *pattern, const char *text);
+char *text_replace(const char *pattern, const char *text, const char *replacement);
 
 /* Valid UTF-8 without control characters but newline and tab: safe to show on a terminal. */
 char *text_printable(const char *text, gssize length);

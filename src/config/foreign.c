@@ -95,8 +95,7 @@ Dialect dialect_of(const char *path, const json_t *entries)
     const char *first = json_text_at(json_array_get(entries, 0), "key");
     if (same(name, "ruinator.toml") || (first && g_str_has_prefix(first, "ruinator.")))
         return DIALECT_RUINATOR;
-    bool is_bough = g_regex_match_simple("^\\.?bough\\.", name, G_REGEX_RAW, 0) ||
-                    entry_at(entries, "test.cmd");
+    bool is_bough = text_matches("^\\.?bough\\.", name) || entry_at(entries, "test.cmd");
     return is_bough && !same(name, CONFIG_NAME) ? DIALECT_BOUGH : DIALECT_SABOT;
 }
 

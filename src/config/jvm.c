@@ -1,5 +1,7 @@
 #include "config/jvm.h"
 
+#include "base/text.h"
+
 #define CALL_OF(tool) "^\\s*(\\w+=\\S*\\s+)*(\\S*/)?" tool "w?(?!.*\\s#)\\s[^;&|<>\\n]*$"
 #define TEST_TASK "\\s(\\S*:)?(test|[a-z]\\w*Test)(?!\\S)"
 #define GRADLE_FILTER "\\s--(tests[= ]('[^']*'|\"[^\"]*\"|\\S+)|fail-fast)"
@@ -10,7 +12,7 @@
 static bool command_matches(const Config *config, const char *pattern)
 {
     const char *command = config_text(config, OPTION_TEST_COMMAND);
-    return command && g_regex_match_simple(pattern, command, G_REGEX_RAW, 0);
+    return text_matches(pattern, command);
 }
 
 bool jvm_uses_gradle(const Config *config)
@@ -37,10 +39,8 @@ static const char *find_hindrance(const Config *config)
 static bool derive_build(Config *config, GError **error)
 {
     bool is_gradle = jvm_uses_gradle(config);
-    g_autoptr(GRegex) tasks =
-        g_regex_new(is_gradle ? TEST_TASK "|" GRADLE_FILTER : TEST_TASK, G_REGEX_RAW, 0, NULL);
-    g_autofree char *rest = g_regex_replace_literal(tasks, config_text(config, OPTION_TEST_COMMAND),
-                                                    -1, 0, "", 0, NULL);
+    g_autofree char *rest = text_replace(is_gradle ? TEST_TASK "|" GRADLE_FILTER : TEST_TASK,
+                                         config_text(config, OPTION_TEST_COMMAND), "");
     g_autofree char *build = g_strconcat(
         rest, is_gradle ? " " GRADLE_ALONE " testClasses" : " " MAVEN_ALONE " test-compile", NULL);
     return config_set_text(config, "build_command", build, ORIGIN_DETECTED, error);

@@ -1,6 +1,7 @@
 #include "config/native.h"
 
 #include "base/files.h"
+#include "base/text.h"
 #include "mutate/language.h"
 
 #define WORD "(?:\"[^\"]*\"|'[^']*'|\\S)+"
@@ -32,7 +33,7 @@ bool native_is_call(const char *command, const char *tool)
     g_autofree char *spaced = g_strjoinv("\\s+(?:\\+\\S+\\s+)?", words);
     g_autofree char *pattern = g_strconcat(
         VARIABLES, spaced, "(?!\\S)(?:\"[^\"`]*\"|'[^']*'|[^;&|<>#`\\n\"'])*+\\s*\\z", NULL);
-    return command && g_regex_match_simple(pattern, command, G_REGEX_RAW, 0);
+    return text_matches(pattern, command);
 }
 
 /* Sets `subcommand` to where "test" stands. Returns whether the tool is Go. */

@@ -56,11 +56,6 @@ static void step_free(gpointer data)
     g_free(step);
 }
 
-static bool has(const char *pattern, const char *text)
-{
-    return g_regex_match_simple(pattern, text, G_REGEX_RAW, 0);
-}
-
 /* NULL if the pattern does not match. The text must outlive the result. */
 static GMatchInfo *find(const char *pattern, const char *text)
 {
@@ -77,8 +72,7 @@ static char *part(const GMatchInfo *match, const char *name)
 
 static char *without(const char *pattern, const char *text)
 {
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-    return g_regex_replace_literal(regex, text, -1, 0, "", 0, NULL);
+    return text_replace(pattern, text, "");
 }
 
 static Step *add_step(GPtrArray *steps, Scope scope, StepKind kind, const char *command)
@@ -152,7 +146,7 @@ static bool add_script(GPtrArray *steps, Scope scope, const char *name, const ch
 {
     g_autoptr(json_t) manifest = package_read(scope.folder);
     const char *prefixes[] = {"pre", "", "post", NULL};
-    scope.is_lint |= has(LINT_SCRIPT, name);
+    scope.is_lint |= text_matches(LINT_SCRIPT, name);
     FOR_EACH_STRING (prefix, prefixes) {
         g_autofree char *wanted = g_strconcat(prefix, name, NULL);
         const char *key;
@@ -161,7 +155,7 @@ static bool add_script(GPtrArray *steps, Scope scope, const char *name, const ch
             if (!g_pattern_match_simple(wanted, key) || !json_is_string(script))
                 continue;
             Scope own = scope;
-            own.is_lint |= has(LINT_SCRIPT, key);
+            own.is_lint |= text_matches(LINT_SCRIPT, key);
             g_autofree char *chain =
                 g_strconcat(json_string_value(script), *prefix ? "" : arguments, NULL);
             if (!add_chain(steps, own, chain))
@@ -177,7 +171,7 @@ static bool add_call(GPtrArray *steps, Scope scope, const char *command, const G
     g_autofree char *rest = part(call, "rest");
     const char *passed = strstr(rest, " -- ");
     bool is_npm = g_str_has_prefix(command, "npm");
-    if (!has(EVERY_PACKAGE, command) && !g_str_has_prefix(command, "lerna"))
+    if (!text_matches(EVERY_PACKAGE, command) && !g_str_has_prefix(command, "lerna"))
         return add_script(steps, scope, name, passed ? passed + strlen(" --") : is_npm ? "" : rest);
     g_auto(GStrv) folders = package_members(scope.folder);
     FOR_EACH_STRING (folder, folders) {
@@ -202,9 +196,9 @@ static bool calls_script(Scope scope, const char *command, const GMatchInfo *cal
 {
     g_autoptr(json_t) manifest = package_read(scope.folder);
     g_autofree char *name = part(call, "name");
-    return has(EVERY_PACKAGE, command) || g_str_has_prefix(command, "lerna") ||
+    return text_matches(EVERY_PACKAGE, command) || g_str_has_prefix(command, "lerna") ||
            (json_object_get(json_object_get(manifest, "scripts"), name) &&
-            !has(" (?:-w|--workspace|--filter|-F|--prefix|-C)\\b", command));
+            !text_matches(" (?:-w|--workspace|--filter|-F|--prefix|-C)\\b", command));
 }
 
 static bool add_command(GPtrArray *steps, Scope scope, const char *text)
@@ -229,7 +223,7 @@ static bool add_command(GPtrArray *steps, Scope scope, const char *text)
     if (is_type_check(scope.folder, program))
         add_step(steps, scope, STEP_TYPE_CHECK, program);
     else if (!add_framework(steps, scope, program) && !scope.is_lint &&
-             !has(BYSTANDER "|" COVERAGE_REPORT, program))
+             !text_matches(BYSTANDER "|" COVERAGE_REPORT, program))
         add_step(steps, scope, STEP_OTHER, program);
     return true;
 }
@@ -238,8 +232,8 @@ static bool add_chain(GPtrArray *steps, Scope scope, const char *chain)
 {
     if (++scope.depth > DEEPEST_SCRIPT)
         return false;
-    if (!has("\\A" PLAIN_STEP "(?:&&" PLAIN_STEP ")*\\z", chain) ||
-        has("(?:\\A|&& *)(?:cd|export) ", chain))
+    if (!text_matches("\\A" PLAIN_STEP "(?:&&" PLAIN_STEP ")*\\z", chain) ||
+        text_matches("(?:\\A|&& *)(?:cd|export) ", chain))
         return scope.is_lint;
     g_autoptr(GMatchInfo) each = find(PLAIN_STEP, chain);
     for (; g_match_info_matches(each); g_match_info_next(each, NULL)) {

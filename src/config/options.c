@@ -58,7 +58,7 @@ bool shard_parse(const char *text, Shard *shard)
     *shard = (Shard){0};
     if (!text || !*text)
         return true;
-    if (!g_regex_match_simple("\\A\\d{1,6}/\\d{1,6}\\z", text, G_REGEX_RAW, 0))
+    if (!text_matches("\\A\\d{1,6}/\\d{1,6}\\z", text))
         return false;
     *shard = (Shard){g_ascii_strtoull(text, NULL, 10),
                      g_ascii_strtoull(strchr(text, '/') + 1, NULL, 10)};

@@ -1,6 +1,7 @@
 #include "engine/baseline.h"
 
 #include "base/text.h"
+#include "engine/rewrites.h"
 
 /* A failure is repeated to tell chance from fact, as often as fits into this time. */
 #define MOST_REPEATS 5
@@ -20,35 +21,6 @@ typedef struct {
     double seconds;
     _Atomic double time_limit; /* known once the forward pass has ended */
 } Baseline;
-
-/* A comment that moves each line of code, and that no formatter or linter would let stand. */
-static GBytes *with_harmless_edit(const Source *source)
-{
-    const char *comment = source->language->comment;
-    guint line = 1;
-    /* The first lines may name the interpreter and the encoding. */
-    while (line <= 2 && line < source->line_starts->len &&
-           strchr("#\r\n", source->text[source_line_start(source, line)]) &&
-           !json_object_get(source->language->data, "has_preprocessor"))
-        line++;
-    int at = (int)source_line_start(source, line);
-    g_autoptr(GMatchInfo) preamble = NULL;
-    if (!comment || (source->language->preamble &&
-                     !(g_regex_match(source->language->preamble, source->text, 0, &preamble) &&
-                       g_match_info_fetch_pos(preamble, 0, NULL, &at))))
-        return g_bytes_ref(source->bytes);
-    const char *end = json_text_at(source->language->data, "comment_end");
-    g_autofree char *text = g_strconcat(comment, "sabot", end ? end : "", "  \n", NULL);
-    g_autofree Mutant *edit = mutant_new(1);
-    edit->edits[0] = (Edit){source, at, at, text};
-    return mutant_apply(edit, source);
-}
-
-static GBytes *broken([[maybe_unused]] const Source *source)
-{
-    const char *text = ")( sabot checks that the tests load this file\n";
-    return g_bytes_new_static(text, strlen(text));
-}
 
 static Runner *runner_of(const Worker *worker)
 {
@@ -72,7 +44,7 @@ static bool survey(Baseline *baseline, Worker *worker, Pass pass, Outcome *outco
     is_edited = is_edited && !baseline->project->keeps_brittle_tests;
     return worker_run_rewritten(worker,
                                 pass == PASS_REFERENCE ? worker->reference : runner_of(worker),
-                                &trial, is_edited ? with_harmless_edit : NULL, outcome, error);
+                                &trial, is_edited ? rewrite_harmlessly : NULL, outcome, error);
 }
 
 static bool run_both_passes(Worker *worker, void *data, GError **error)
@@ -352,7 +324,7 @@ static bool prove_workspace_is_loaded(Baseline *baseline, GError **error)
     g_auto(Outcome) outcome = {0};
     g_auto(GStrv) left_out = suite_left_out(baseline->suite, NULL);
     Trial trial = {.left_out = left_out, .limits = baseline->suite->limits};
-    return worker_run_rewritten(baseline->first, baseline->first->reference, &trial, broken,
+    return worker_run_rewritten(baseline->first, baseline->first->reference, &trial, rewrite_broken,
                                 &outcome, error) &&
            (outcome.result != RESULT_PASSED || fail_unloaded(error));
 }

@@ -2,6 +2,8 @@
 
 /* What a trial may take beside its tests. */
 #define FORK_SECONDS 0.1
+/* Beside a load this slow, as of an application's context, fewer tests save little. */
+#define SLOW_LOAD_SECONDS 1
 /* Whether threads lock each other out is often a race. */
 #define DEADLOCK_REPEATS 2
 
@@ -57,7 +59,7 @@ GArray *tests_beside(const Suite *suite, const GArray *tests, const Test *killer
 {
     GArray *beside = g_array_new(FALSE, FALSE, sizeof(guint));
     for (guint i = 0; i < tests->len; i++) {
-        const Test *test = suite->tests->pdata[g_array_index(tests, guint, i)];
+        const Test *test = suite_test_at(suite, tests, i);
         if (test->group == killer->group || !killer->group)
             g_array_append_val(beside, test->index);
     }
@@ -70,8 +72,9 @@ static bool narrow_to_killer(Case *c, Trial trial, const Test *killer, double fa
 {
     double before = suite_seconds_of(c->bench->suite, evidence) - killer->seconds;
     double own = MAX(killer->seconds, failed_after - before - FORK_SECONDS);
-    bool pays = c->worker->fast->type->keeps_order ||
-                2 * before >= own + (killer->group ? 2 * killer->group->load_seconds : 0);
+    bool pays = c->worker->fast->type->keeps_order
+                    ? own < killer->seconds + SLOW_LOAD_SECONDS
+                    : 2 * before >= own + (killer->group ? 2 * killer->group->load_seconds : 0);
     if (!killer->key || !pays)
         return true;
     g_autoptr(GArray) alone = tests_only(killer);
@@ -164,7 +167,7 @@ bool test_may_share_process(const Test *test)
 static Reuse reuse_after(const Suite *suite, const GArray *tests)
 {
     for (guint i = 0; i < tests->len; i++) {
-        if (!test_may_share_process(suite->tests->pdata[g_array_index(tests, guint, i)]))
+        if (!test_may_share_process(suite_test_at(suite, tests, i)))
             return REUSE_NEVER;
     }
     return REUSE_LATER;

@@ -30,7 +30,7 @@ static bool select_tests(const Case *c, const GArray *reach, GArray *shared, GAr
 {
     bool is_complete = !c->bench->suite->unnamed.needs_company;
     for (guint i = 0; i < reach->len; i++) {
-        const Test *test = c->bench->suite->tests->pdata[g_array_index(reach, guint, i)];
+        const Test *test = suite_test_at(c->bench->suite, reach, i);
         if (test->left_out || test->needs_reference || g_hash_table_contains(c->wavering, test))
             continue;
         if (test->needs_company)
@@ -75,7 +75,7 @@ static bool probe(Case *c, const GArray *ranked, const Test **killer, guint *tri
     Suite *suite = c->bench->suite;
     g_autoptr(GArray) tests = g_array_new(FALSE, FALSE, sizeof(guint));
     for (double seconds = 0; tests->len < ranked->len && seconds < QUICK_TRIAL_SECONDS;) {
-        const Test *test = suite->tests->pdata[g_array_index(ranked, guint, tests->len)];
+        const Test *test = suite_test_at(suite, ranked, tests->len);
         if (!is_quick_and_steady(test))
             break;
         seconds += test->seconds;
@@ -126,7 +126,7 @@ static bool try_leading_tests(Case *c, const GArray *ranked, Finding *finding)
     for (guint next = 0, most = 1; *finding == FINDING_CLEAN; most *= LEADING_GROWTH) {
         g_autoptr(GArray) some = g_array_new(FALSE, FALSE, sizeof(guint));
         for (left -= RELOAD_SECONDS; some->len < most && next + 1 < ranked->len; next++) {
-            const Test *test = suite->tests->pdata[g_array_index(ranked, guint, next)];
+            const Test *test = suite_test_at(suite, ranked, next);
             if (next > 0 && test->seconds > left)
                 break;
             left -= test->seconds;
@@ -184,13 +184,11 @@ static bool try_likely_tests(Case *c, const Placement *placement, Finding *findi
     select_tests(c, ranked, likely, exclusive);
     guint count = 0;
     for (double seconds = 0; count < likely->len; count++) {
-        seconds += LOAD_SECONDS_PER_TEST +
-                   ((Test *)suite->tests->pdata[g_array_index(likely, guint, count)])->seconds;
+        seconds += LOAD_SECONDS_PER_TEST + suite_test_at(suite, likely, count)->seconds;
         if (seconds > LIKELY_SHARE * suite->seconds && count > 0)
             break;
     }
-    if (!case_try_tests(c, g_array_set_size(likely, count), false, MAX(1, suite->seconds / 2),
-                        finding))
+    if (!case_try_tests(c, g_array_set_size(likely, count), false, MAX(1, suite->seconds), finding))
         return false;
     if (*finding == FINDING_CLEAN)
         *finding = FINDING_UNCLEAR;
@@ -206,7 +204,7 @@ static bool try_reaching_groups(Case *c, Reach reach, Finding *finding)
     g_autoptr(GArray) chosen = g_array_new(FALSE, FALSE, sizeof(guint));
     select_tests(c, ranked, chosen, chosen);
     g_autoptr(GArray) company = suite_company_of(suite, ranked);
-    const Test *first = chosen->len ? suite->tests->pdata[g_array_index(chosen, guint, 0)] : NULL;
+    const Test *first = chosen->len ? suite_test_at(suite, chosen, 0) : NULL;
     double whole = first ? suite_seconds_of(suite, first->group->tests) : 0;
     *finding = FINDING_CLEAN;
     if (first && whole - first->seconds > first->group->load_seconds) {

@@ -50,7 +50,7 @@ static bool must_run_alone(const Suite *suite, const GArray *indexes)
 {
     indexes = indexes ? indexes : suite->all;
     for (guint i = 0; i < indexes->len; i++) {
-        const Test *test = suite->tests->pdata[g_array_index(indexes, guint, i)];
+        const Test *test = suite_test_at(suite, indexes, i);
         if (test->is_exclusive && !test->left_out)
             return true;
     }
@@ -220,7 +220,7 @@ bool court_control(Court *court, Worker *worker, Runner *runner, Trial trial, Ri
 static bool are_tidy(const Suite *suite, const GArray *tests)
 {
     for (guint i = 0; i < tests->len; i++) {
-        if (((const Test *)suite->tests->pdata[g_array_index(tests, guint, i)])->is_untidy)
+        if (suite_test_at(suite, tests, i)->is_untidy)
             return false;
     }
     return !suite->unnamed.is_untidy;

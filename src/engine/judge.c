@@ -101,7 +101,7 @@ static GArray *varying_among(const Suite *suite, const GArray *tests)
 {
     GArray *varying = g_array_new(FALSE, FALSE, sizeof(guint));
     for (guint i = 0; i < tests->len; i++) {
-        const Test *test = suite->tests->pdata[g_array_index(tests, guint, i)];
+        const Test *test = suite_test_at(suite, tests, i);
         if (test->is_chancy && !test->left_out && !test->needs_company && !test->is_exclusive &&
             !test->is_opaque)
             g_array_append_val(varying, test->index);

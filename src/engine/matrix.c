@@ -7,7 +7,7 @@ static bool choose_rest(Suite *suite, const GArray *reach, GHashTable *heard, Tr
 {
     bool needs_company = suite->unnamed.needs_company;
     for (guint i = 0; i < reach->len; i++) {
-        const Test *test = suite->tests->pdata[g_array_index(reach, guint, i)];
+        const Test *test = suite_test_at(suite, reach, i);
         if (test->left_out || g_hash_table_contains(heard, test))
             continue;
         needs_company |= test->needs_company;
@@ -20,7 +20,7 @@ static bool choose_rest(Suite *suite, const GArray *reach, GHashTable *heard, Tr
 static bool can_all_be_heard(const Suite *suite, const GArray *reach)
 {
     for (guint i = 0; i < reach->len; i++) {
-        if (((const Test *)suite->tests->pdata[g_array_index(reach, guint, i)])->needs_reference)
+        if (suite_test_at(suite, reach, i)->needs_reference)
             return false;
     }
     return true;

@@ -108,7 +108,7 @@ void ranking_sort(Ranking *ranking, const Mutant *mutant, const Test *first, GAr
     g_mutex_lock(&ranking->lock);
     const GArray *kills = kills_near(ranking, mutant);
     for (guint i = 0; i < tests->len; i++) {
-        const Test *test = ranking->suite->tests->pdata[g_array_index(tests, guint, i)];
+        const Test *test = suite_test_at(ranking->suite, tests, i);
         /* In coarse steps, so that tests which share a fixture mostly stay together. */
         double seconds = exp2(floor(log2(1 + test->seconds / OVERHEAD_SECONDS)));
         Rank rank = {test == first ? 0 : seconds / promise(kills, test, line), test->index};

@@ -45,6 +45,7 @@ Suite *suite_new(void)
     Suite *suite = g_new0(Suite, 1);
     suite->tests = g_ptr_array_new_with_free_func(g_free);
     suite->all = g_array_new(FALSE, FALSE, sizeof(guint));
+    suite->opaque = g_array_new(FALSE, FALSE, sizeof(guint));
     suite->tests_by_key = g_hash_table_new(NULL, NULL);
     suite->groups = g_hash_table_new_full(NULL, NULL, NULL, group_free);
     suite->sites = g_hash_table_new_full(NULL, NULL, NULL, site_free);
@@ -59,6 +60,7 @@ void suite_free(Suite *suite)
 {
     g_ptr_array_unref(suite->tests);
     g_array_unref(suite->all);
+    g_array_unref(suite->opaque);
     g_clear_pointer(&suite->titles, g_ptr_array_unref);
     g_hash_table_unref(suite->tests_by_key);
     g_hash_table_unref(suite->groups);
@@ -198,8 +200,10 @@ void suite_learn(Suite *suite, const Outcome *forward, const Outcome *backward)
     FOR_EACH (const Test, test, suite->tests) {
         PlannedTest planned = {test->key, budget_for(test->effort), test->is_plain};
         suite->plan.has_order |= test->needs_company;
-        if (test->is_opaque)
+        if (test->is_opaque) {
             planned.budget = (Effort){G_MAXINT64, 0};
+            g_array_append_val(suite->opaque, test->index);
+        }
         g_array_append_val(suite->plan.tests, planned);
     }
 }
@@ -235,7 +239,7 @@ double suite_seconds_of(const Suite *suite, const GArray *tests)
 {
     double seconds = 0;
     for (guint i = 0; i < tests->len; i++)
-        seconds += ((const Test *)suite->tests->pdata[g_array_index(tests, guint, i)])->seconds;
+        seconds += suite_test_at(suite, tests, i)->seconds;
     return seconds;
 }
 
@@ -249,7 +253,7 @@ GArray *suite_company_of(const Suite *suite, const GArray *tests)
     GArray *company = g_array_new(FALSE, FALSE, sizeof(guint));
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < tests->len; i++) {
-        const Group *group = ((Test *)suite->tests->pdata[g_array_index(tests, guint, i)])->group;
+        const Group *group = suite_test_at(suite, tests, i)->group;
         if (g_hash_table_add(seen, (gpointer)group))
             g_array_append_vals(company, group->tests->data, group->tests->len);
     }
@@ -299,12 +303,12 @@ Reach suite_reach(Suite *suite, const GArray *sites, const Mutant *mutant)
         add_site(suite, g_array_index(sites, gsize, i), &reach, is_reached);
     for (guint i = 0; mutant && i < mutant->edit_count; i++)
         add_site(suite, SITE_OF_READING(mutant->edits[i].source), &reach, is_reached);
+    if (sites && mutant)
+        mark_reached(suite->opaque, is_reached);
     g_autoptr(GArray) tests = g_array_new(FALSE, FALSE, sizeof(guint));
-    for (guint index = 0; index < suite->tests->len; index++) {
-        if (is_reached[index] ||
-            (sites && mutant && ((Test *)suite->tests->pdata[index])->is_opaque))
-            g_array_append_val(tests, index);
-    }
+    const bool *end = is_reached + suite->tests->len;
+    for (const bool *at = is_reached; (at = memchr(at, true, end - at)); at++)
+        g_array_append_vals(tests, &(guint){at - is_reached}, 1);
     HOLD(&suite->lock);
     reach.tests = g_hash_table_lookup(suite->shared_reaches, tests);
     if (!reach.tests)

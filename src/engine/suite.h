@@ -35,6 +35,7 @@ typedef struct {
 typedef struct {
     GPtrArray *tests; /* in their own order */
     GArray *all;      /* their indexes */
+    GArray *opaque;   /* the indexes of those that are */
     GHashTable *tests_by_key;
     GPtrArray *titles;  /* the tests that a command's own reports name, and that cannot be chosen */
     GHashTable *groups; /* by interned name */
@@ -53,6 +54,12 @@ void suite_free(Suite *suite);
 
 /* The test of that interned key; `unnamed` if there is none. */
 Test *suite_find(Suite *suite, const char *key);
+
+/* The test whose index stands at that place. */
+static inline Test *suite_test_at(const Suite *suite, const GArray *indexes, guint place)
+{
+    return suite->tests->pdata[g_array_index(indexes, guint, place)];
+}
 
 /* Adds the tests of a survey that are not yet known. */
 void suite_add_tests(Suite *suite, const Outcome *survey);

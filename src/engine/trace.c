@@ -58,7 +58,7 @@ void trace_add(Trace *trace, Suite *suite, const Trial *trial, const Outcome *ou
     const Test *last = ends_at_failure ? suite_find(suite, outcome->key) : NULL;
     const Test *test = NULL;
     for (guint i = 0; i < trial->tests->len && (!test || test != last); i++) {
-        test = suite->tests->pdata[g_array_index(trial->tests, guint, i)];
+        test = suite_test_at(suite, trial->tests, i);
         trace->is_unknown |= test->spawns;
         if (test->home)
             g_hash_table_add(trace->all.names, (gpointer)test->home);

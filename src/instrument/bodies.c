@@ -1,6 +1,7 @@
 #include "instrument/bodies.h"
 
 #include "base/parallel.h"
+#include "base/text.h"
 #include "mutate/language.h"
 #include "mutate/proposals.h"
 #include "mutate/query.h"
@@ -35,7 +36,7 @@ static void on_match(Match *match, void *data)
     const char *head = json_text_at(body.form, "head");
     Span span = head && !ts_node_is_null(first) ? syntax_span(match->source, first) : (Span){0};
     g_autofree char *text = g_strndup(match->source->text + span.start, span.end - span.start);
-    if (span.end && g_regex_match_simple(head, text, G_REGEX_RAW, 0))
+    if (span.end && text_matches(head, text))
         body.span.start = span.end;
     if (body.span.start < body.span.end)
         g_array_append_val((GArray *)data, body);

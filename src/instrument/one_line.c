@@ -1,5 +1,7 @@
 #include "instrument/one_line.h"
 
+#include "base/text.h"
+
 typedef struct {
     const json_t *rules;
     const Source *source;
@@ -26,14 +28,12 @@ static void append_gap(Writing *writing, Span span, const json_t *text_rules)
     const json_t *replacement;
     json_object_foreach (has_break ? json_object_get(text_rules, "line_breaks") : NULL, pattern,
                          replacement) {
-        g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
         g_autofree char *before = gap;
-        gap =
-            g_regex_replace_literal(regex, before, -1, 0, json_string_value(replacement), 0, NULL);
+        gap = text_replace(pattern, before, json_string_value(replacement));
     }
     const char *ends = json_text_at(writing->rules, "ends_line");
     const char *last = writing->out->str + writing->out->len - MIN(writing->out->len, 2);
-    if (has_break && ends && g_regex_match_simple(ends, last, G_REGEX_RAW, 0))
+    if (has_break && text_matches(ends, last))
         g_string_append_c(writing->out, ';');
     g_string_append(writing->out, has_break && !text_rules ? " " : gap);
 }
@@ -82,10 +82,10 @@ char *one_line(const json_t *rules, const Source *source, TSNode node)
         return g_strndup(source->text + span.start, span.end - span.start);
     g_autofree char *text = g_strndup(source->text + span.start, span.end - span.start);
     const char *needs_line = json_text_at(rules, "needs_line");
-    if (needs_line && g_regex_match_simple(needs_line, text, G_REGEX_RAW, 0))
+    if (text_matches(needs_line, text))
         return NULL;
     const char *keeps_lines = json_text_at(rules, "keeps_lines");
-    if (keeps_lines && g_regex_match_simple(keeps_lines, text, G_REGEX_RAW, 0))
+    if (text_matches(keeps_lines, text))
         return g_steal_pointer(&text);
     Writing writing = {rules, source, g_string_new(NULL)};
     append_node(&writing, node);

@@ -2,6 +2,7 @@
 
 #include "base/difference.h"
 #include "base/files.h"
+#include "base/text.h"
 #include "llm/answers.h"
 #include "store/apply.h"
 
@@ -67,7 +68,7 @@ static bool may_hold_tests(const Drafts *drafts, const char *path)
             return false;
     }
     return language && language_is_test(language, path) && !strstr(path, "node_modules/") &&
-           g_regex_match_simple(PLAIN_PATH, path, G_REGEX_RAW, 0) &&
+           text_matches(PLAIN_PATH, path) &&
            !leads_through_link(drafts->project->config->root, path);
 }
 

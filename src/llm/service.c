@@ -70,8 +70,7 @@ static Posting post(const Provider *provider, const char *body)
 static bool may_pass(const Posting *posting)
 {
     long status = posting->status;
-    bool is_capped =
-        status == 429 && g_regex_match_simple(SPENDING_CAP, posting->body->str, G_REGEX_RAW, 0);
+    bool is_capped = status == 429 && text_matches(SPENDING_CAP, posting->body->str);
     return !posting->forbids_retry && !is_capped && posting->retry_after <= LONGEST_PAUSE_SECONDS &&
            (status < 300 || status == 408 || status == 409 || status == 429 || status >= 500);
 }

@@ -105,8 +105,7 @@ void mutant_assign_id(Mutant *mutant, GHashTable *occurrences)
 
     g_autoptr(GChecksum) first = g_checksum_copy(hash);
     const char *key = g_checksum_get_string(first);
-    guint occurrence = GPOINTER_TO_UINT(g_hash_table_lookup(occurrences, key));
-    g_hash_table_insert(occurrences, g_strdup(key), GUINT_TO_POINTER(occurrence + 1));
+    guint occurrence = count_up(occurrences, g_strdup(key), 1) - 1;
     if (occurrence) {
         g_autofree char *number = g_strdup_printf("%u", occurrence);
         hash_field(hash, number, strlen(number));

@@ -100,7 +100,7 @@ static bool read_predicate(const Query *query, const TSQueryPredicateStep *steps
 {
     const char *name = step_text(query, steps);
     predicate->values = g_new0(char *, count);
-    for (guint i = 2; i < count; i++)
+    for (guint i = 2; i < count && step_text(query, &steps[i]); i++)
         predicate->values[i - 2] = g_strdup(step_text(query, &steps[i]));
     predicate->negated = g_str_has_prefix(name, "not-");
     const char *test = name + (predicate->negated ? strlen("not-") : 0);

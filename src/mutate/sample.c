@@ -32,9 +32,7 @@ GPtrArray *sample_shuffle(const GPtrArray *mutants, gint64 seed)
 /* Counts one more under `key`, if that leaves it within `most`. Takes `key`. */
 static bool admit(GHashTable *counts, char *key, guint most)
 {
-    guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, key)) + 1;
-    g_hash_table_insert(counts, key, GUINT_TO_POINTER(count));
-    return !most || count <= most;
+    return count_up(counts, key, 1) <= most || !most;
 }
 
 static bool is_chosen(const Mutant *mutant, void *chosen)

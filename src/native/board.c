@@ -1,5 +1,7 @@
 #include "native/board.h"
 
+#include "base/files.h"
+
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -12,14 +14,12 @@ gsize board_size(guint mutant_count)
 Board *board_open(const char *path, guint mutant_count, GError **error)
 {
     gsize size = board_size(mutant_count);
-    int file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    g_auto(Descriptor) file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
     Board *board = file >= 0 && ftruncate(file, (off_t)size) == 0
                        ? mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
                        : MAP_FAILED;
     if (board == MAP_FAILED)
         fail_errno(error, "cannot write %s", path);
-    if (file >= 0)
-        close(file);
     return board == MAP_FAILED ? NULL : board;
 }
 

@@ -2,6 +2,7 @@
  * it for unchanging. */
 #include "native/cc_excerpt.h"
 
+#include "base/text.h"
 #include "mutate/proposals.h"
 #include "mutate/query.h"
 
@@ -62,7 +63,7 @@ static char *write_alone(const Excerpt *excerpt, const Edit *edit)
 {
     const char *text = excerpt->source->text;
     g_autoptr(GArray) cuts = g_array_new(FALSE, FALSE, sizeof(Cut));
-    if (!g_regex_match_simple(ANONYMOUS_NAMESPACE, text, G_REGEX_RAW, 0))
+    if (!text_matches(ANONYMOUS_NAMESPACE, text))
         g_array_append_vals(cuts, excerpt->cuts->data, excerpt->cuts->len);
     for (guint i = cuts->len; i-- > 0;) {
         const Cut *cut = &g_array_index(cuts, Cut, i);

@@ -1,5 +1,6 @@
 #include "native/cc_units.h"
 
+#include "base/digest.h"
 #include "base/files.h"
 #include "base/text.h"
 #include "native/programs.h"
@@ -11,11 +12,6 @@
 #define OUTPUT_OPTION "\\A-(c|S|E|M[MDPG]*|fdiagnostics-color.*|Wfatal-errors|fmax-errors.*)\\z"
 #define OUTPUT_OPTION_WITH_VALUE "\\A-(o|MF|MT|MQ)\\z"
 
-static bool matches(const char *pattern, const char *word)
-{
-    return g_regex_match_simple(pattern, word, G_REGEX_RAW, 0);
-}
-
 /* The `files` that a call compiles, and the `script` that does so without them. */
 static json_t *read_unit(const char *path)
 {
@@ -24,12 +20,12 @@ static json_t *read_unit(const char *path)
     g_autoptr(json_t) files = json_array();
     for (guint i = 1; words[0] && words[i]; i++) {
         g_autofree char *file = g_canonicalize_filename(words[i], words[0]);
-        if (matches(SOURCE_NAME, words[i]))
+        if (text_matches(SOURCE_NAME, words[i]))
             json_array_append_new(files, json_string(file));
-        else if (!matches(OUTPUT_OPTION, words[i]) &&
-                 !matches(OUTPUT_OPTION_WITH_VALUE, words[i]) &&
-                 !matches(OUTPUT_OPTION_WITH_VALUE, words[i - 1]) &&
-                 !matches(LINKED_NAME, words[i]))
+        else if (!text_matches(OUTPUT_OPTION, words[i]) &&
+                 !text_matches(OUTPUT_OPTION_WITH_VALUE, words[i]) &&
+                 !text_matches(OUTPUT_OPTION_WITH_VALUE, words[i - 1]) &&
+                 !text_matches(LINKED_NAME, words[i]))
             g_strv_builder_add(kept, words[i]);
     }
     g_auto(GStrv) call = g_strv_builder_end(kept);
@@ -88,7 +84,7 @@ static bool choose_units(Build *build, GError **error)
     g_autofree bool *is_seen = g_new0(bool, count + 1);
     g_autoptr(GString) compiled = g_string_new(NULL);
     g_autoptr(json_t) all = list_units(build);
-    g_autoptr(json_t) chosen = json_array();
+    g_autoptr(json_t) chosen = json_object();
     size_t i;
     json_t *unit;
     json_array_foreach (all, i, unit) {
@@ -97,7 +93,7 @@ static bool choose_units(Build *build, GError **error)
         if (!build_run(build, script, error))
             return false;
         if (sieve_read_markers(build->log->str, is_seen, count)) {
-            json_array_append(chosen, unit);
+            json_object_set_new(chosen, json_string_value(unit), json_string(""));
             g_string_append(compiled, build->log->str);
         }
         g_string_truncate(build->log, 0);
@@ -107,22 +103,70 @@ static bool choose_units(Build *build, GError **error)
     return true;
 }
 
+static void add_text(Digest *digest, const char *path)
+{
+    g_autofree char *text = NULL;
+    g_file_get_contents(path, &text, NULL, NULL);
+    digest_add(digest, text);
+}
+
+/* Of the sources that are not compiled by themselves, which any unit may include. */
+static char *digest_headers(const Build *build)
+{
+    g_autoptr(Digest) digest = digest_new();
+    FOR_EACH (const Source, source, build->setting->sources) {
+        g_autofree char *path = path_join(build->workspace->root, source->path);
+        if (!cc_units_of(build, source))
+            add_text(digest, path);
+    }
+    return digest_text(digest, DIGEST_LENGTH);
+}
+
+/* `passed` is a digest of what the unit was when it last passed; NULL if it was not chosen. */
+static bool check_unit(Build *build, const char *call, json_t *passed, const char *now,
+                       GError **error)
+{
+    if (!passed || same(json_string_value(passed), now))
+        return true;
+    /* gcc reads each line of an error again to show it, and clang stops at twenty errors. */
+    g_autofree char *script =
+        g_strconcat(call, " -fsyntax-only ",
+                    strstr(call, "clang") ? "-ferror-limit=0 -fbracket-depth=4096"
+                                          : "-fno-diagnostics-show-caret",
+                    NULL);
+    bool had_failed = build->has_failed;
+    build->has_failed = false;
+    if (!build_run(build, script, error))
+        return false;
+    json_string_set(passed, build->has_failed ? "" : now);
+    build->has_failed |= had_failed;
+    return true;
+}
+
 bool cc_units_check(Build *build, GError **error)
 {
     if (!json_object_get(build->units, "chosen") && !choose_units(build, error))
         return false;
-    size_t i;
-    const json_t *unit;
-    json_array_foreach (json_object_get(build->units, "chosen"), i, unit) {
-        const char *call = json_string_value(unit);
-        /* gcc reads each line of an error again to show it, and clang stops at twenty errors. */
-        g_autofree char *script =
-            g_strconcat(call, " -fsyntax-only ",
-                        strstr(call, "clang") ? "-ferror-limit=0 -fbracket-depth=4096"
-                                              : "-fno-diagnostics-show-caret",
-                        NULL);
-        if (!build_run(build, script, error))
-            return false;
+    g_autofree char *headers = digest_headers(build);
+    g_autoptr(GHashTable) own = g_hash_table_new(NULL, NULL);
+    FOR_EACH (const Source, source, build->setting->sources)
+        g_hash_table_add(own, (gpointer)cc_units_of(build, source));
+    const char *file;
+    const json_t *calls;
+    json_object_foreach (json_object_get(build->units, "by_file"), file, calls) {
+        g_autoptr(Digest) digest = digest_new();
+        digest_add(digest, headers);
+        add_text(digest, file);
+        /* Any other file was chosen for a source that it includes. */
+        g_autofree char *now = g_hash_table_contains(own, calls)
+                                   ? digest_text(digest, DIGEST_LENGTH)
+                                   : g_uuid_string_random();
+        for (size_t i = 0; i < json_array_size(calls); i++) {
+            const char *call = json_string_value(json_array_get(calls, i));
+            json_t *passed = json_object_get(json_object_get(build->units, "chosen"), call);
+            if (!check_unit(build, call, passed, now, error))
+                return false;
+        }
     }
     return true;
 }

@@ -1,4 +1,5 @@
 #include "base/files.h"
+#include "base/text.h"
 #include "config/native.h"
 #include "native/programs.h"
 #include "sandbox/copy.h"
@@ -112,10 +113,8 @@ static char *go_attach(const Build *build, const Source *source, const char *tex
     g_autofree char *agent = build_agent_text(build, "agents/go/agent.go");
     g_autofree char *opened = g_regex_replace(clause, text, -1, 0, "\\0" IMPORTS, 0, NULL);
     g_autofree char *whole = g_strconcat(opened, strstr(agent, "\n)\n") + strlen("\n)"), NULL);
-    g_autoptr(GRegex) names =
-        g_regex_new("\\bsabot_(?=on\\(|board|shared|attach)", G_REGEX_RAW, 0, NULL);
     g_autofree char *prefix = g_strdup_printf("sabot_%u_", source->number);
-    return g_regex_replace_literal(names, whole, -1, 0, prefix, 0, NULL);
+    return text_replace("\\bsabot_(?=on\\(|board|shared|attach)", whole, prefix);
 }
 
 static bool go_check(Build *build, GError **error)

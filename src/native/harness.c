@@ -1,5 +1,7 @@
 #include "native/harness.h"
 
+#include "base/text.h"
+
 #define CATCH2                                                                                     \
     .filter = ".", .listed = "^(?<name>\\S.*)$",                                                   \
     .failed = "^-{20,}\\n(?<name>\\S.*)\\n(?:.*\\n)*?-{20,}$", .stop = "--abort", .before = "",    \
@@ -41,7 +43,7 @@ const Harness *harness_of(GBytes *binary, char *const *arguments)
     for (size_t i = 0; size && i < G_N_ELEMENTS(harnesses); i++) {
         const Harness *harness = &harnesses[i];
         if (memmem(bytes, size, harness->sign, strlen(harness->sign)))
-            return g_regex_match_simple(harness->filter, line, G_REGEX_RAW, 0) ? NULL : harness;
+            return text_matches(harness->filter, line) ? NULL : harness;
     }
     return NULL;
 }

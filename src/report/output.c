@@ -54,8 +54,7 @@ char *markdown_code(const char *text)
 
 char *markdown_text(const char *text)
 {
-    bool is_plain =
-        g_regex_match_simple("\\A(?:[a-z0-9 %()-]|(?<=\\d)\\.)*\\z", text, G_REGEX_RAW, 0);
+    bool is_plain = text_matches("\\A(?:[a-z0-9 %()-]|(?<=\\d)\\.)*\\z", text);
     return is_plain ? g_strdup(text) : markdown_code(text);
 }
 

@@ -29,8 +29,7 @@ static void count_mutant(const Mutant *mutant, GHashTable *crowds, GHashTable *k
     crowd->hides_killers |= !status_is_undetected(status) && !mutant->killers;
     g_autoptr(GPtrArray) killers = mutant_killers(mutant);
     FOR_EACH (char, name, killers)
-        g_hash_table_insert(
-            kills, name, GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(kills, name)) + 1));
+        count_up(kills, name, 1);
 }
 
 GArray *ratings_of(const Manifest *manifest)

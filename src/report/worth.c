@@ -60,13 +60,6 @@ static void measure_enclosing(Group group)
     }
 }
 
-static guint count_up(GHashTable *counts, const char *key, guint step)
-{
-    guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, key)) + step;
-    g_hash_table_insert(counts, (gpointer)key, GUINT_TO_POINTER(count));
-    return count;
-}
-
 static void measure_siblings(Group group)
 {
     g_autoptr(GHashTable) mutants = g_hash_table_new(NULL, NULL);
@@ -197,9 +190,7 @@ GArray *worth_best(const GPtrArray *mutants, const Config *config)
     guint kept = 0;
     for (guint i = 0; i < ranked->len && (!most || kept < most); i++) {
         Worth worth = g_array_index(ranked, Worth, i);
-        gpointer source = (gpointer)worth.mutant->edits->source;
-        guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, source)) + 1;
-        g_hash_table_insert(counts, source, GUINT_TO_POINTER(count));
+        guint count = count_up(counts, worth.mutant->edits->source, 1);
         if (!most_per_file || count <= most_per_file)
             g_array_index(ranked, Worth, kept++) = worth;
     }

@@ -1,6 +1,7 @@
 #include "reuse/outline.h"
 
 #include "base/digest.h"
+#include "base/text.h"
 #include "mutate/language.h"
 #include "mutate/proposals.h"
 #include "mutate/query.h"
@@ -179,7 +180,7 @@ static GPtrArray *read_test_files(const char *root, const GPtrArray *paths, GHas
 static json_t *outline_whole(const Source *source)
 {
     const char *sharing = json_text_at(rule_for(source->language), "unless");
-    return g_regex_match_simple(sharing, source->text, G_REGEX_RAW, 0)
+    return text_matches(sharing, source->text)
                ? NULL
                : json_pack("{ss s{ss}}", "frame", "", "pieces", source->path, source->hash);
 }

@@ -1,7 +1,7 @@
 /* The engine's end of the line to an agent: one JSON object a line, in both directions. */
 #pragma once
 
-#include "sandbox/process.h"
+#include "sandbox/meter.h"
 
 typedef struct {
     int socket;

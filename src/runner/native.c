@@ -1,5 +1,6 @@
 /* Go, Rust, C and C++: one build with all mutants behind switches, whose test programs then run. */
 #include "base/files.h"
+#include "base/text.h"
 #include "mutate/definitions.h"
 #include "mutate/language.h"
 #include "native/cc_excerpt.h"
@@ -34,7 +35,7 @@ static Runner *native_new(const RunnerType *type, const Setting *setting)
     native->mutant_count = switches_count(setting->switches);
     FOR_EACH (const Source, source, setting->sources) {
         const char *pattern = json_text_at(source->language->data, "tells_lines");
-        native->tells_lines |= g_regex_match_simple(pattern, source->text, G_REGEX_RAW, 0);
+        native->tells_lines |= text_matches(pattern, source->text);
     }
     if (native->build.builder->set_env)
         native->build.builder->set_env(&native->build);
@@ -135,12 +136,12 @@ static bool reads_clock(Native *native, const Edit *edit)
     if (native->latest != source) {
         native->latest = source;
         g_clear_pointer(&native->definitions, g_array_unref);
-        if (g_regex_match_simple(pattern, source->text, G_REGEX_RAW, 0))
+        if (text_matches(pattern, source->text))
             native->definitions = definitions_find(source);
     }
     Span home = native->definitions ? definitions_around(native->definitions, edit) : (Span){0};
     g_autofree char *text = g_strndup(source->text + home.start, home.end - home.start);
-    return *text && g_regex_match_simple(pattern, text, G_REGEX_RAW, 0);
+    return *text && text_matches(pattern, text);
 }
 
 static bool native_place(Runner *runner, const Trial *trial, Placement *placement,

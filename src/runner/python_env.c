@@ -40,7 +40,7 @@ static bool copy_script(const char *from, const char *to, const char *shebang, c
         !g_file_get_contents(from, &text, NULL, NULL) || !g_regex_match(old, text, 0, NULL))
         return true;
     g_autofree char *script = g_regex_replace_literal(old, text, -1, 0, shebang, 0, NULL);
-    return g_file_set_contents_full(to, script, -1, G_FILE_SET_CONTENTS_NONE, 0755, error);
+    return file_put(to, script, -1, 0755, error);
 }
 
 static bool copy_scripts(const char *scripts, const char *bin, GError **error)

@@ -10,19 +10,14 @@
 
 static bool copy_file(const char *from, const char *to, const struct stat *status, GError **error)
 {
-    int source = open(from, O_RDONLY | O_CLOEXEC);
-    if (source < 0)
+    g_auto(Descriptor) source = open(from, O_RDONLY | O_CLOEXEC);
+    if (source == -1)
         return fail_errno(error, "cannot read %s", from);
-    int copy = open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    g_auto(Descriptor) copy = open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
     const struct timespec times[] = {status->st_atim, status->st_mtim};
-    bool copied =
-        (copy >= 0 && system_copy_contents(source, copy) &&
-         fchmod(copy, status->st_mode & ACCESSPERMS) == 0 && futimens(copy, times) == 0) ||
-        fail_errno(error, "cannot copy %s to %s", from, to);
-    close(source);
-    if (copy >= 0)
-        close(copy);
-    return copied;
+    return (copy != -1 && system_copy_contents(source, copy) &&
+            fchmod(copy, status->st_mode & ACCESSPERMS) == 0 && futimens(copy, times) == 0) ||
+           fail_errno(error, "cannot copy %s to %s", from, to);
 }
 
 bool link_make(const char *target, const char *path, GError **error)
@@ -85,10 +80,8 @@ static bool replace_in_file(const char *path, const struct stat *status, const c
         return true;
     g_autofree char *bytes = g_memdup2(g_mapped_file_get_contents(file), length);
     replace_bytes(bytes, length, text, replacement);
-    unlink(path);
     const struct timespec times[] = {status->st_atim, status->st_mtim};
-    return g_file_set_contents_full(path, bytes, (gssize)length, G_FILE_SET_CONTENTS_NONE,
-                                    (int)(status->st_mode & ACCESSPERMS), error) &&
+    return file_put(path, bytes, (gssize)length, (int)(status->st_mode & ACCESSPERMS), error) &&
            (utimensat(AT_FDCWD, path, times, 0) == 0 || fail_errno(error, "cannot write %s", path));
 }
 

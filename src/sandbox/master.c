@@ -1,6 +1,7 @@
 #include "sandbox/master.h"
 
 #include "base/files.h"
+#include "base/text.h"
 #include "sandbox/copy.h"
 #include "source/git.h"
 #include "source/tree.h"
@@ -98,11 +99,9 @@ static bool copy_repository(const GitRepository *repository, const char *top, GE
     /* A submodule's settings name its work tree, and a linked work tree's may say "bare". */
     g_autofree char *settings_path = path_join(git, "config");
     g_autofree char *settings = NULL;
-    g_autoptr(GRegex) location =
-        g_regex_new("^\\s*(worktree|bare)\\s*=.*$", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
     if (!g_file_get_contents(settings_path, &settings, NULL, error))
         return false;
-    g_autofree char *local = g_regex_replace_literal(location, settings, -1, 0, "", 0, NULL);
+    g_autofree char *local = text_replace("(?m)^\\s*(worktree|bare)\\s*=.*$", settings, "");
     return g_file_set_contents_full(settings_path, local, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0666,
                                     error);
 }

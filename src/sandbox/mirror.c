@@ -234,14 +234,11 @@ static bool overwrite(const char *path, GBytes *bytes, struct timespec time, GEr
 {
     gsize size;
     const char *data = g_bytes_get_data(bytes, &size);
-    int file = open(path, O_WRONLY | O_NOFOLLOW | O_CLOEXEC);
+    g_auto(Descriptor) file = open(path, O_WRONLY | O_NOFOLLOW | O_CLOEXEC);
     const struct timespec times[] = {{.tv_nsec = UTIME_OMIT}, time};
-    bool written = (file >= 0 && write(file, data, size) == (ssize_t)size &&
-                    ftruncate(file, (off_t)size) == 0 && futimens(file, times) == 0) ||
-                   fail_errno(error, "cannot write %s", path);
-    if (file >= 0)
-        close(file);
-    return written;
+    return (file != -1 && write(file, data, size) == (ssize_t)size &&
+            ftruncate(file, (off_t)size) == 0 && futimens(file, times) == 0) ||
+           fail_errno(error, "cannot write %s", path);
 }
 
 bool mirror_write(Mirror *mirror, const char *path, GBytes *bytes, gint64 time, GError **error)

@@ -13,10 +13,8 @@
 /* Files under /proc are read for every mutant: no allocation, no stat. */
 static bool read_small(const char *path, char *buffer, size_t size)
 {
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    ssize_t length = file < 0 ? -1 : read(file, buffer, size - 1);
-    if (file >= 0)
-        close(file);
+    g_auto(Descriptor) file = open(path, O_RDONLY | O_CLOEXEC);
+    ssize_t length = read(file, buffer, size - 1);
     buffer[MAX(length, 0)] = '\0';
     return length > 0;
 }
@@ -28,16 +26,21 @@ static gint64 number_in(const char *text, guint field)
     return text ? g_ascii_strtoll(text, NULL, 10) : 0;
 }
 
+guint system_cores_within(const char *limit, guint cores)
+{
+    gint64 quota = number_in(limit, 0);
+    gint64 period = number_in(limit, 1);
+    return quota && period ? MIN(cores, (quota + period - 1) / period) : cores;
+}
+
 guint system_available_cores(void)
 {
     cpu_set_t allowed;
-    gint64 cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
-                                                                       : g_get_num_processors();
     char limit[64];
     read_small("/sys/fs/cgroup/cpu.max", limit, sizeof limit);
-    gint64 quota = number_in(limit, 0);
-    gint64 period = number_in(limit, 1);
-    return quota > 0 && period > 0 ? MIN(cores, (quota + period - 1) / period) : cores;
+    return system_cores_within(limit, sched_getaffinity(0, sizeof allowed, &allowed) == 0
+                                          ? (guint)CPU_COUNT(&allowed)
+                                          : g_get_num_processors());
 }
 
 static GStrv list_threads(pid_t pid)
@@ -118,13 +121,9 @@ static double read_time(pid_t pid, guint64 address)
 {
     char path[64];
     g_snprintf(path, sizeof path, "/proc/%d/mem", pid);
-    int memory = open(path, O_RDONLY | O_CLOEXEC);
-    if (memory < 0)
-        return 0;
+    g_auto(Descriptor) memory = open(path, O_RDONLY | O_CLOEXEC);
     struct timespec time;
-    bool is_known = pread(memory, &time, sizeof time, (off_t)address) == sizeof time;
-    close(memory);
-    return is_known ? seconds_of(time) : 0;
+    return pread(memory, &time, sizeof time, (off_t)address) == sizeof time ? seconds_of(time) : 0;
 }
 
 static double age_of(pid_t pid)

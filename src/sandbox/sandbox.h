@@ -7,7 +7,7 @@
 #pragma once
 
 #include "config/config.h"
-#include "sandbox/process.h"
+#include "sandbox/meter.h"
 
 typedef struct {
     const Config *config;

@@ -17,6 +17,8 @@
 const char *system_own_program(void);
 
 guint system_available_cores(void);
+/* On Linux: how many of `cores` a control group's `cpu.max` lets be used. */
+guint system_cores_within(const char *limit, guint cores);
 
 /* Makes the caller the parent of its orphaned descendants. */
 void system_adopt_orphans(void);

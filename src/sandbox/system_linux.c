@@ -47,15 +47,12 @@ bool system_copy_contents(int from, int to)
 
 static void allow(int ruleset, const char *path, __u64 access)
 {
-    struct landlock_path_beneath_attr rule = {access, open(path, O_PATH | O_CLOEXEC)};
-    struct stat status;
-    if (rule.parent_fd < 0)
-        return;
+    g_auto(Descriptor) place = open(path, O_PATH | O_CLOEXEC);
+    struct landlock_path_beneath_attr rule = {access, place};
     /* Devices may be used, but not removed. */
-    if (same(path, "/dev") || (fstat(rule.parent_fd, &status) == 0 && !S_ISDIR(status.st_mode)))
+    if (same(path, "/dev") || !g_file_test(path, G_FILE_TEST_IS_DIR))
         rule.allowed_access &= LANDLOCK_ACCESS_FS_WRITE_FILE | ACCESS_TRUNCATE;
     syscall(SYS_landlock_add_rule, ruleset, LANDLOCK_RULE_PATH_BENEATH, &rule, 0);
-    close(rule.parent_fd);
 }
 
 int system_containment(char *const *paths)

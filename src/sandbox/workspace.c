@@ -8,10 +8,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#define OUTPUT_KEPT 8000
 #define SEPARATORS "\\s:;,='\"`<>|&(){}[\\]"
-#define REFUSAL "(?m)^.*(?:permission denied|EACCES|readonly database|unable to open database).*"
-#define REFUSAL_WIDTH 300
 
 void workspace_setenv(Workspace *workspace, const char *name, const char *value)
 {
@@ -26,8 +23,7 @@ static char *replace_folder(const char *text, const char *from, const char *to)
     g_autofree char *escaped = g_regex_escape_string(from, -1);
     g_autofree char *pattern = g_strdup_printf(
         "(?<![^" SEPARATORS "])(?:-\\w+|file://)?\\K%s(?![^/" SEPARATORS "])", escaped);
-    g_autoptr(GRegex) mention = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-    return g_regex_replace_literal(mention, text, -1, 0, to, 0, NULL);
+    return text_replace(pattern, text, to);
 }
 
 char *workspace_translate(const Workspace *workspace, const char *text)
@@ -126,10 +122,8 @@ void workspace_free(Workspace *workspace)
     g_clear_pointer(&workspace->tree, mirror_free);
     g_clear_pointer(&workspace->other_tree, mirror_free);
     g_clear_pointer(&workspace->empty_temporary, mirror_free);
-    if (workspace->containment >= 0)
-        close(workspace->containment);
-    if (workspace->output >= 0)
-        close(workspace->output);
+    close(workspace->containment);
+    close(workspace->output);
     g_ptr_array_unref(workspace->edited);
     g_strfreev(workspace->env);
     g_free(workspace->folder);
@@ -200,7 +194,7 @@ bool workspace_use_layer(Workspace *workspace, Layer layer, GError **error)
            mirror_restore(workspace->empty_temporary, NULL, &ignored, error);
 }
 
-void workspace_clear_output(Workspace *workspace)
+static void clear_output(Workspace *workspace)
 {
     if (lseek(workspace->output, 0, SEEK_END) > 0 && ftruncate(workspace->output, 0) != 0)
         g_warning("cannot clear the tests' output");
@@ -213,7 +207,7 @@ bool workspace_start(Workspace *workspace, Process *process, char *const *comman
     g_strv_builder_add(builder, KEEPER_NAME);
     g_strv_builder_addv(builder, (const char **)command);
     g_auto(GStrv) argv = g_strv_builder_end(builder);
-    workspace_clear_output(workspace);
+    clear_output(workspace);
     Launch launch = {argv, env, g_environ_getenv((char **)env, "PWD"), {0}};
     launch.descriptors[STDOUT_FILENO] = launch.descriptors[STDERR_FILENO] = workspace->output;
     launch.descriptors[KEEPER_FIRST_CHANNEL] = channels ? channels[0] : 0;
@@ -232,58 +226,6 @@ bool workspace_run(Workspace *workspace, char *const *command, char *const *env,
     bool ended = meter_wait(meter, &process, -1, error);
     *status = process_finish_timed(&process, &meter->cpu_seconds);
     return ended;
-}
-
-char *workspace_output(const Workspace *workspace)
-{
-    return workspace_read_scratch(workspace, "output");
-}
-
-char *workspace_read_scratch(const Workspace *workspace, const char *name)
-{
-    g_autofree char *path = path_join(workspace->scratch, name);
-    g_autofree char *bytes = NULL;
-    gsize length = 0;
-    g_file_get_contents(path, &bytes, &length, NULL);
-    return g_utf8_make_valid(bytes ? bytes : "", (gssize)length);
-}
-
-char *workspace_last_output(const Workspace *workspace)
-{
-    char buffer[OUTPUT_KEPT];
-    off_t start = MAX(lseek(workspace->output, 0, SEEK_END) - OUTPUT_KEPT, 0);
-    ssize_t length = pread(workspace->output, buffer, sizeof buffer, start);
-    g_autoptr(GRegex) colors = g_regex_new("\\e\\[[0-9;]*[mK]", G_REGEX_RAW, 0, NULL);
-    g_autofree char *valid = g_utf8_make_valid(buffer, MAX(length, 0));
-    g_autofree char *plain = g_regex_replace_literal(colors, valid, -1, 0, "", 0, NULL);
-    g_autofree char *text = text_printable(plain, -1);
-    const char *first_whole_line = start > 0 && strchr(text, '\n') ? strchr(text, '\n') + 1 : text;
-    return g_strchomp(workspace_translate_back(workspace, first_whole_line));
-}
-
-/* "" unless the output tells of a write that containment may have refused. */
-static char *explain_refusal(const Workspace *workspace)
-{
-    g_autofree char *output = workspace_output(workspace);
-    g_autoptr(GRegex) refusal = g_regex_new(REFUSAL, G_REGEX_CASELESS, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    if (!workspace->is_contained || !g_regex_match(refusal, output, 0, &match))
-        return g_strdup("");
-    g_autofree char *line = g_match_info_fetch(match, 0);
-    g_autofree char *shown = text_one_line(line, -1, REFUSAL_WIDTH);
-    return g_strdup_printf(
-        "\n\nThe cause may be sabot, which lets commands write only inside their copy of the "
-        "project:\n  %s\nIf they need another path, see that it exists, and add it to `writable` "
-        "in " CONFIG_NAME,
-        shown);
-}
-
-bool workspace_fail(const Workspace *workspace, const char *headline, GError **error)
-{
-    g_autofree char *output = workspace_last_output(workspace);
-    g_autofree char *explanation = explain_refusal(workspace);
-    return fail(error, FAULT_BASELINE, "%s%s%s%s", headline, *output ? "\n\n" : "", output,
-                explanation);
 }
 
 GStrv workspace_shell_command(const Workspace *workspace, OptionId option)

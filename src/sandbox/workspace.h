@@ -71,6 +71,8 @@ GStrv workspace_shell_command(const Workspace *workspace, OptionId option);
  * for the first build. */
 bool workspace_establish(Workspace *workspace, OptionId option, GError **error);
 
+/* The rest is in workspace_output.c. */
+
 /* Fails with FAULT_BASELINE, and shows the last command's output below the headline. */
 bool workspace_fail(const Workspace *workspace, const char *headline, GError **error);
 
@@ -82,5 +84,3 @@ char *workspace_read_scratch(const Workspace *workspace, const char *name);
 
 /* The end of what the last command printed, as a new string. */
 char *workspace_last_output(const Workspace *workspace);
-
-void workspace_clear_output(Workspace *workspace);

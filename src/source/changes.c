@@ -52,8 +52,7 @@ static GString *diff_against(const char *root, const GitRepository *repository, 
     gsize size;
     struct stat status;
     if (g_file_get_contents(own_index, &entries, &size, NULL) && stat(own_index, &status) == 0 &&
-        g_file_set_contents_full(index, entries, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0600,
-                                 NULL))
+        file_put(index, entries, (gssize)size, 0600, NULL))
         /* git looks into the files that are as young as the index. */
         utime(index, &(struct utimbuf){status.st_atime, status.st_mtime});
     g_auto(GStrv) env = g_environ_setenv(g_get_environ(), "GIT_INDEX_FILE", index, TRUE);
@@ -83,7 +82,7 @@ static char *read_name(const char *text)
     return g_strcompress(name + 1);
 }
 
-/* "+12,3 @@" */
+/* "+12,3 return pattern && text && g_regex_match_simple" */
 static void add_hunk(GArray *lines, const char *text)
 {
     char *end;

@@ -114,7 +114,7 @@ static char *find_basis(const char *id, void *database)
 bool archive_publish(Archive *archive, const GPtrArray *all, GError **error)
 {
     g_autoptr(GHashTable) ids = all ? mutants_by_id(all) : NULL;
-    g_auto(StoreLock) lock = store_lock(archive->root, error);
+    g_auto(Descriptor) lock = store_lock(archive->root, error);
     if (lock < 0)
         return false;
     FOR_EACH (const Source, source, archive->sources) {

@@ -88,7 +88,7 @@ Database *database_open(const char *root, GError **error)
     if (!path)
         return NULL;
     /* SQLite does not wait where two runs would both set a new file up. */
-    g_auto(StoreLock) lock = store_lock(root, error);
+    g_auto(Descriptor) lock = store_lock(root, error);
     if (lock < 0)
         return NULL;
     g_autoptr(Database) database = g_new0(Database, 1);

@@ -15,7 +15,7 @@ char *store_path_for_writing(const char *root, const char *name, GError **error)
     return made ? g_steal_pointer(&path) : NULL;
 }
 
-StoreLock store_lock(const char *root, GError **error)
+Descriptor store_lock(const char *root, GError **error)
 {
     g_autofree char *path = store_path_for_writing(root, "lock", error);
     int file = path ? open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666) : -1;

@@ -1,9 +1,7 @@
 /* `.sabot/`, where a project's results are kept. */
 #pragma once
 
-#include "base/base.h"
-
-#include <unistd.h>
+#include "base/files.h"
 
 #define STORE_FOLDER ".sabot"
 
@@ -11,6 +9,4 @@
 char *store_path_for_writing(const char *root, const char *name, GError **error);
 
 /* Waits until no other run holds it. Negative on failure. */
-typedef int StoreLock;
-StoreLock store_lock(const char *root, GError **error);
-G_DEFINE_AUTO_CLEANUP_FREE_FUNC(StoreLock, close, -1)
+Descriptor store_lock(const char *root, GError **error);

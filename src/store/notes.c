@@ -101,7 +101,7 @@ static bool renew_manifest(const char *root, GError **error)
 static bool amend(const char *root, const GPtrArray *mutants, const char *key, json_t *values,
                   GError **error)
 {
-    g_auto(StoreLock) lock = store_lock(root, error);
+    g_auto(Descriptor) lock = store_lock(root, error);
     g_auto(Notes) notes = notes_new();
     if (lock < 0 || !state_read_notes(root, notes.lines, error))
         return false;

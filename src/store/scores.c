@@ -21,7 +21,7 @@ json_t *scores_read(const char *root)
 
 bool scores_add(const char *root, const Manifest *manifest, bool is_partial, GError **error)
 {
-    g_auto(StoreLock) lock = store_lock(root, error);
+    g_auto(Descriptor) lock = store_lock(root, error);
     g_autoptr(json_t) scores = scores_read(root);
     json_array_append_new(scores, score_to_json(manifest, time(NULL), is_partial));
     while (json_array_size(scores) > MOST_SCORES)

@@ -55,7 +55,6 @@ static bool write_if_new(const char *root, const char *path, const char *text, G
     if (!*text)
         return unlink(path) == 0 || fail_errno(error, "cannot remove %s", path);
     /* Half a file is passed over when it is read, so none is worth a wait for the disk. */
-    unlink(path);
     return file_write(path, text, error);
 }
 

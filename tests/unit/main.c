@@ -105,6 +105,14 @@ int main(int argc, char **argv)
     if (same(argv[0], JANITOR_NAME))
         return janitor_main(argv[1]);
     umask(022);
+    /* GLib reads these once. Each test so gets a home of its own, in its folder. */
+    g_autofree char *home = g_strdup(g_getenv("HOME"));
+    g_setenv("HOME", "/proc/self/cwd/home", TRUE);
+    g_unsetenv("XDG_CACHE_HOME");
+    g_get_home_dir();
+    g_get_user_cache_dir();
+    g_setenv("HOME", home, TRUE);
+    g_setenv("TMPDIR", g_get_tmp_dir(), TRUE);
     g_test_init(&argc, &argv, NULL);
     g_hash_table_foreach(tests, add_test, NULL);
     return g_test_run();

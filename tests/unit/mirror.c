@@ -85,8 +85,9 @@ TEST(mirror, a_link_in_place_of_a_folder_is_not_followed)
 TEST(mirror, bytecode_stays_unless_its_source_has_changed)
 {
     g_autoptr(Mirror) mirror = new_mirror();
-    shell("mkdir origin/__pycache__");
+    shell("mkdir origin/__pycache__; touch origin/late");
     g_assert_cmpuint(changes_of(mirror, "mkdir copy/in/__pycache__"), ==, 0);
+    shell("rm origin/late");
     changes_of(mirror, "touch copy/in/new.txt");
     g_assert_cmpstr(listing("copy"), ==, "file=right in/ in/__pycache__/ in/a.py=a link>file");
     changes_of(mirror, "echo b >copy/in/a.py");
@@ -111,6 +112,7 @@ TEST(mirror, a_layer_comes_and_goes)
     g_assert_cmpstr(listing("copy"), ==, RIGHT);
 
     const char *both = "file=right in/ in/a.py=a in/new=1 link>file made/ made/deep=2";
+    mirror_use_layer(mirror, "layer");
     mirror_use_layer(mirror, "layer");
     restore(mirror, NULL);
     g_assert_cmpstr(listing("copy"), ==, both);

@@ -29,6 +29,12 @@ TEST(parts, globs)
     g_assert_null(glob_compile((const char *[]){"{a", NULL}, NULL));
 }
 
+TEST(parts, a_shorter_text_leaves_nothing_of_the_file_before)
+{
+    g_assert_true(file_write("in/file", "longer", NULL) && file_write("in/file", "short", NULL));
+    g_assert_cmpstr(listing("."), ==, "in/ in/file=short");
+}
+
 TEST(parts, pytest_commands)
 {
     g_autoptr(PytestCommand) parsed =

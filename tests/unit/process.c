@@ -1,7 +1,7 @@
 #include "unit.h"
 
 #include "base/interrupt.h"
-#include "sandbox/process.h"
+#include "sandbox/meter.h"
 #include "sandbox/system.h"
 
 #include <errno.h>
@@ -136,6 +136,35 @@ TEST(keeper, nothing_outlives_a_command)
     g_assert_false(kill_descendants(deep));
 }
 
+TEST(keeper, all_descendants_are_killed_at_once)
+{
+    for (int count = 1; count <= 3; count += 2) {
+        Process process = start(taken(g_strdup_printf(
+            "for n in $(seq %d); do sleep 5 & done; echo $$ >pid; wait; exit 7", count)));
+        double start = seconds_now();
+        g_assert_true(kill_descendants(await_pid("pid")));
+        g_assert_true(finish(process) == 7 && seconds_now() - start < 4);
+        unlink("pid");
+    }
+}
+
+TEST(keeper, the_janitor_waits_for_the_end_of_its_lifeline)
+{
+    shell("mkdir -p doomed/in");
+    Process janitor;
+    Launch launch = {(char *[]){JANITOR_NAME, "doomed", NULL}, environ, ".", {0}};
+    g_assert_true(process_start(&janitor, launch, NULL));
+    g_assert_cmpint(write(janitor.lifeline, "ab", 2), ==, 2);
+    g_usleep(100000);
+    kill(janitor.keeper, SIGTERM);
+    g_assert_cmpstr(listing("."), ==, "doomed/ doomed/in/");
+    g_assert_cmpint(process_finish(&janitor), ==, 0);
+    g_assert_cmpstr(listing("."), ==, "");
+    launch.argv = (char *[]){JANITOR_NAME, "/proc/self/status", NULL};
+    g_assert_true(process_start(&janitor, launch, NULL));
+    g_assert_cmpint(process_finish(&janitor), ==, FAULT_INTERNAL);
+}
+
 TEST(keeper, strays_are_killed_and_the_command_is_not)
 {
     Process process = start("sleep 5 & echo $! >own; (" DAEMON "); echo $$ >pid; wait");
@@ -206,9 +235,12 @@ TEST(meter, the_limit_on_the_cpu)
 {
     Meter meter = meter_start((Usage){0});
     meter.cpu_limit = 0.1;
-    g_assert_cmpstr(exceeded(WORK, &meter), ==, "cpu");
+    g_assert_cmpstr(exceeded("sleep 5 &" WORK, &meter), ==, "cpu");
     g_assert_true(meter.user_seconds > 0.1 && meter.user_seconds < 1);
     g_assert_true(meter.cpu_seconds > 0.09 && meter.cpu_seconds < 1);
+    meter = meter_start((Usage){0});
+    exceeded("ulimit -t 1; exec cat /dev/zero", &meter);
+    g_assert_true(meter.cpu_seconds > 0.9 && meter.cpu_seconds < 1.5);
 }
 
 TEST(meter, the_memory_of_all_processes_counts)

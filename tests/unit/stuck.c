@@ -138,8 +138,9 @@ TEST(stuck, each_way_to_wait)
         g_test_message("waiter %td", waiter - waiters);
         pid_t pid = start(*waiter);
         await_rest(pid, waiter->company ? 2 : 1);
-        bool answers[] = {system_is_stuck(pid, WAIT_SECONDS - 5),
-                          system_is_stuck(pid, WAIT_SECONDS + 0.1)};
+        g_usleep(waiter->is_timed ? 40000 : 0);
+        bool answers[] = {system_is_stuck(pid, WAIT_SECONDS - 3),
+                          system_is_stuck(pid, WAIT_SECONDS - 0.02)};
         ProcessSample sample;
         g_assert_true(system_sample(pid, &sample));
         kill(pid, SIGKILL);
@@ -156,6 +157,11 @@ TEST(stuck, each_way_to_wait)
 
 TEST(stuck, only_the_cores_that_may_be_used_count)
 {
+    g_assert_cmpuint(system_cores_within("max 100000", 8), ==, 8);
+    g_assert_cmpuint(system_cores_within("200000", 8), ==, 8);
+    g_assert_cmpuint(system_cores_within("200000 100000", 8), ==, 2);
+    g_assert_cmpuint(system_cores_within("200001 100000", 8), ==, 3);
+    g_assert_cmpuint(system_cores_within("900000 100000", 8), ==, 8);
     cpu_set_t all;
     cpu_set_t one;
     CPU_ZERO(&one);

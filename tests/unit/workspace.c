@@ -31,9 +31,10 @@ static Site read_site(const char *folder, const char *settings)
     g_assert_true(file_write("settings.toml", settings, NULL) && folder_make(folder, NULL));
     const char *file = absolute("settings.toml");
     g_assert_no_errno(chdir(folder));
-    Site site = {config_load(file, NULL, NULL)};
+    g_autoptr(GError) error = NULL;
+    Site site = {config_load(file, NULL, &error)};
     g_assert_no_errno(chdir(home));
-    g_assert_nonnull(site.config);
+    g_assert_no_error(error);
     g_free(site.config->root);
     site.config->root = path_resolve(folder);
     g_autoptr(GRegex) nothing = glob_compile(NULL, NULL);
@@ -152,6 +153,56 @@ TEST(sandbox, its_folder_holds_the_agents_and_goes_at_the_end)
     ASSERT_FAILS(sandbox_new(site.config, site.entries, &error), "*for workspaces in /proc: *");
 }
 
+TEST(sandbox, without_a_setting_it_lies_among_the_temporary_files)
+{
+    g_auto(Site) site = read_site("project", "");
+    site.sandbox = sandbox_new(site.config, site.entries, NULL);
+    g_assert_cmpstr(taken(g_path_get_dirname(site.sandbox->folder)), ==,
+                    taken(path_resolve(g_get_tmp_dir())));
+}
+
+TEST(sandbox, the_cache_of_each_build_tool_is_made)
+{
+    const char *cases[][2] = {{"mvn test", ".m2/ .m2/repository/"},
+                              {"./gradlew", ".gradle/"},
+                              {"cargo test", ".cargo/ .cargo/registry/"},
+                              {"go build", "go/ go/pkg/"},
+                              {"make cargo", ""}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        shell("rm -rf home");
+        g_auto(Site) site = open_site(taken(g_strdup_printf("build_command = '%s'", cases[i][0])));
+        g_assert_cmpstr(listing("home"), ==, cases[i][1]);
+    }
+}
+
+static const char *writable_paths(const char *root)
+{
+    g_auto(Site) site = read_site(".", "writable = ['~/own']");
+    g_free(site.config->root);
+    site.config->root = g_strdup(root);
+    g_auto(GStrv) paths = sandbox_writable_paths(&(Sandbox){.config = site.config});
+    g_autoptr(GString) text = g_string_new(taken(g_strjoinv(" ", paths)));
+    g_string_replace(text, absolute("home"), "~", 0);
+    return g_intern_string(text->str);
+}
+
+TEST(sandbox, the_usual_places_are_writable_unless_they_hold_the_project_or_the_home)
+{
+    const char *devices = "/dev/null /dev/zero /dev/tty /dev/ptmx /dev/pts /proc/self/cwd/home/own";
+    g_assert_cmpstr(writable_paths("/none"), ==,
+                    taken(g_strconcat("/dev /dev/shm /tmp ", devices, NULL)));
+    shell("mkdir home; cd home; mkdir -p .cache .npm .m2/repository go/pkg .cargo/registry "
+          ".cargo/git .gradle");
+    assert_like(writable_paths("/none"), "/dev /dev/shm *~/.cache ~/.npm ~/.m2/repository ~/go/pkg "
+                                         "~/.cargo/registry ~/.cargo/git ~/.gradle /dev/null *");
+    g_assert_null(strstr(writable_paths(absolute("home/.cache/project")), "~/.cache"));
+    g_assert_null(strstr(writable_paths(absolute("home")), "~/"));
+    shell("rm -r home/*  home/.[a-z]*; ln -s .. home/.npm");
+    assert_like(writable_paths("/dev/shm/project"), "*/dev/null /dev/zero *");
+    g_assert_null(strstr(writable_paths("/dev/shm/project"), "/dev/shm"));
+    g_assert_null(strstr(writable_paths("/none"), absolute(".")));
+}
+
 TEST(workspace, commands_get_the_workspaces_paths)
 {
     shell("mkdir -p project/in");
@@ -222,6 +273,7 @@ TEST(workspace, the_end_of_a_long_output_begins_with_a_whole_line)
     g_assert_cmpstr(output_of(workspace, "seq 2"), ==, "1\n2");
     g_assert_cmpstr(output_of(workspace, "printf '\\033[1;31mred\\033[m \\033[2J'"), ==,
                     "red \\x1b[2J");
+    g_assert_cmpstr(output_of(workspace, "echo $(ls /proc/self/fd)"), ==, "0 1 2 3");
     g_assert_cmpuint(strlen(output_of(workspace, "printf %9000s | tr ' ' x")), ==, 8000);
 }
 
