@@ -17,12 +17,12 @@ foreach(group copy keeper master meter mirror sandbox stuck workspace)
 endforeach()
 
 # In slices, since a mutant gets only the tests of CTest's that run its code.
-function(add_pytest area name slices)
+function(add_pytest areas name slices)
   foreach(slice RANGE 1 ${slices})
     add_test(NAME ${name}-${slice} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
              COMMAND .tools/dev/bin/python -m pytest -qx -o addopts= -p no:cacheprovider
                      --slice=${slice}/${slices} tests/test_${name}.py ${ARGN})
-    set_tests_properties(${name}-${slice} PROPERTIES LABELS ${area} ENVIRONMENT
+    set_tests_properties(${name}-${slice} PROPERTIES LABELS "${areas}" ENVIRONMENT
                          "SABOT=$<TARGET_FILE:sabot>;PYTEST_DISABLE_PLUGIN_AUTOLOAD=1")
   endforeach()
 endfunction()
@@ -31,6 +31,7 @@ add_pytest(engine engine_choice 4)
 add_pytest(engine engine_trust 5)
 add_pytest(engine engine_runs 6)
 add_pytest(engine scope 4)
+add_pytest("engine;operators" consultation 1)
 add_pytest(operators rules 6)
 add_pytest(operators languages 3 -k "test_sample or left_alone or span_files")
 add_pytest(operators selection 2 -k "skip or filters or coverage or quotas or duplicates")

@@ -140,7 +140,8 @@ def project(tmp_path):
         "TMPDIR": str(made.temporary),
         "FIXTURE_OUTSIDE": str(made.outside),
         "FIXTURE_PORT": str(free_port()),
-        "ASAN_OPTIONS": f"exitcode={SANITIZER_STATUS}",
+        # With the usual quarantine, half of a short command's time goes to new pages.
+        "ASAN_OPTIONS": f"exitcode={SANITIZER_STATUS}:quarantine_size_mb=8",
         "UBSAN_OPTIONS": f"exitcode={SANITIZER_STATUS}",
         "G_SLICE": "always-malloc",
         "G_DEBUG": "fatal-warnings",

@@ -1,6 +1,7 @@
 """Tests that cannot be taken at their word, in the baseline and later. The suite is played."""
 
 import time
+from pathlib import Path
 
 import pytest
 
@@ -46,6 +47,22 @@ def test_a_sound_baseline_is_two_passes(project):
 def test_the_harmless_edit_spares_the_first_lines(project, source, edited):
     model = Model(project, [check("a", runs={1})], source=source).run()
     assert [each.text for each in model.trials if each.survey] == [source, edited]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "edited"),
+    [
+        ("a.c", "#if 1\nint x = true;\n#endif", "/*sabot*/  \n#if 1\nint x = true;\n#endif"),
+        ("a.php", "a\n<?php\n$x = true;", "a\n<?php\n//sabot  \n$x = true;"),
+        ("a.php", "<?= true ?>", "<?= true ?>"),
+    ],
+)
+def test_the_harmless_edit_in_other_languages(project, name, text, edited):
+    seen = []
+    model = Model(project.write({name: text}), [check("a", runs={1})])
+    model.interferes = lambda trial: seen.append(Path(trial.root, name).read_text())
+    model.run(name, "--build-command=")
+    assert seen[:2] == [text, edited]
 
 
 def test_a_failing_baseline_names_five_tests(project):

@@ -204,6 +204,7 @@ def query(predicate):
         ({"query": CALL, "unless": {"site": ["a"]}}, "the pattern for 'site' must be text"),
         ({"query": CALL, "if": {"site": "("}}, "missing"),
         ({"query": CALL, "together": "fiel"}, "unknown value 'fiel'. Did you mean 'file'?"),
+        ({"query": CALL, "replacement": "a", "swop": {}}, "unknown key 'swop'"),
         ({"name": "own", "rules": ["a"]}, "a rule is a table of keys"),
         ({"name": "own", "severity": "hihg"}, "unknown severity 'hihg'. Did you mean 'high'?"),
         ({"name": "own", "category": None}, "category"),
@@ -370,6 +371,7 @@ LINES = "x = true\nx = true\nif x then\n  y = {\n    true}\nend\nx = true\n"
 )
 def test_coverage_files(project, reports, kept):
     project.write({"p/a.lua": LINES, "xp/a.lua": LINES, "b.go": "package b\nvar x = true"})
+    project.write({"unnamed.lua": LINES})
     project.write({f"report{number}": text for number, text in enumerate(reports)})
     names = json.dumps([f"report{number}" for number in range(len(reports))])
     flags = (f"--config.coverage_files={names}", "--operator=boolean", "--test-command=true")
@@ -445,3 +447,39 @@ def test_the_names_of_languages(project):
         assert project.json("show", "files", name, "--test-command=true") == files
     log = project.sabot("show", "files", "Rusty", status=2).stderr
     assert "unknown language 'Rusty'. Did you mean 'rust'?" in log
+
+
+def test_a_skip_comment_in_plain_text(project):
+    text = "1 sabot: skip-block\nsabot: skip[own]\n1\n1\n"
+    flags = ["--config.lang.text.include=a.txt"]
+    found = show(project, text, {"find": "1", "replacement": "2"}, name="a.txt", flags=flags)
+    assert [each["reason"] for each in found] == ["skip comment", "skip comment", None]
+
+
+def test_a_template_that_does_not_apply_leaves_the_others(project):
+    rule = {"find": "a", "replacement": ["${none}", "a", "${site+1}", "b"]}
+    assert edited(project, "a()", rule) == ["b()"]
+    assert edited(project, "x(a)()", {"find": r"\(a\)", "replacement": "b"}) == ["x b()"]
+
+
+def test_a_mutant_is_shown_within_its_function(project):
+    inner = "  function g() {\n    return true;\n  }"
+    outer = f"function f() {{\n{inner}\n  return true;\n}}"
+    project.write({"a.js": f"first();\n{outer}\nx = true; // here\nfunction h() {{}}\n"})
+    mutants = project.json("show", "mutations", "--operator=boolean")
+    for mutant, code in zip(mutants, (inner, outer, "x = true; // here"), strict=True):
+        shown = project.sabot("show", "mutation", mutant["id"], "--format=markdown").stdout
+        assert f"```javascript\n{code}\n```" in shown
+
+
+def test_mutants_of_several_edits_are_made_and_made_again(project):
+    rule = {"name": "own", "category": "logic", "find": "1", "replacement": "22"}
+    test = "grep -hv ^--sabot a.lua b.lua | xargs | grep -qx -e 'x=1 y=1 z=1' -e 'x=22 y=22 z=22'"
+    project.write({"own.yaml": json.dumps(rule | {"together": "project"})})
+    project.write({"a.lua": "x=1 y=1\n", "b.lua": "z=1\n"})
+    flags = ("--config.plugins=own.yaml", "--operator=own,number", f"--test-command={test}")
+    for _ in range(2):
+        summary = project.json("run", *flags)["summary"]
+        assert (summary["survived"], summary["killed"]) == (1, 6)
+        assert summary["score"] == pytest.approx(6 / 7)
+    assert project.json("verify")["checked"] == 7

@@ -256,6 +256,15 @@ def test_shards_of_one_run_have_one_plan(project):
     assert plan("--shard=1/2", ONLY) != first
 
 
+def test_a_replay_takes_only_the_mutants_of_its_manifest(project):
+    project.write({"a.lua": TWO, "sabot.toml": "operators = ['boolean']"}).sabot("run", GREP)
+    earlier = shutil.copy(project.root / ".sabot/runs/latest.json", project.outside)
+    project.write({"a.lua": f"{TWO}z = false\n"}).sabot("replay", earlier, GREP)
+    assert [each["line"] for each in project.manifest["mutants"]] == [1, 2]
+    assert "estimate" not in project.manifest["summary"]
+    assert "2 gone" in project.write({"a.lua": "z = false"}).sabot("replay", earlier, GREP).stdout
+
+
 def test_workspaces_within_the_project_are_no_part_of_it(project):
     project.write({"a.lua": TWO, "spaces/sabot-123456/b.lua": TWO, "spaces/c.lua": TWO})
     assert places(project, "--config.workspace_dir=spaces") == ["a.lua", "spaces/c.lua"]

@@ -123,15 +123,14 @@ def test_coverage_files(project, form):
 
 @pytest.mark.parametrize("branch", [[], ["--branch"]])
 def test_each_report_of_coverage_py(project, branch):
-    project.write({"a.py": SOURCE, "test_a.py": "import a\na.f(1)\n"})
+    project.write({"a.py": "\n" * 20 + SOURCE, "test_a.py": "import a\na.f(1)\n"})
     coverage = (TOOLS / "plugins/bin/python", "-m", "coverage")
     project.tool(*coverage, "run", *branch, "test_a.py")
     for form in ("xml", "json", "lcov"):
         project.tool(*coverage, form, "-q")
     for name in (".coverage", "coverage.xml", "coverage.json", "coverage.lcov"):
-        assert (
-            reasons(project, "--operator", "boolean", f"--config.coverage_files={name}") == COVERED
-        )
+        found = reasons(project, "--operator", "boolean", f"--config.coverage_files={name}")
+        assert found == [(line + 20, reason) for line, reason in COVERED]
 
 
 def test_a_report_of_another_project(project):
