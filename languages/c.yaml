@@ -126,6 +126,8 @@ operators:
     replacement: "{0}"
 
 filters:
+  - name: capacity
+    edit: '\b(?:(?:[cm]|re)alloc|g_(?:new|malloc)0?)\((?:(?:[^;()]|\([^()]*\))*[,+] ?)?«1→2»'
   - name: out-of-memory
     query: |
       ((_ [(declaration) (expression_statement)] @_allocates . (if_statement condition: (_) @_check !alternative) @site)

@@ -67,10 +67,10 @@ def test_it_is_asked_only_about_the_chosen_lines_and_kinds(project, model):
 
 
 def test_its_bugs_are_filtered_by_coverage(project, model):
-    project.write({"report": "SF:a.lua\nDA:2,1\nDA:5,0"})
+    project.write({"a.lua": SOURCE.replace("second(b)", "second(b) b = 7")})
+    project.write({"report": "SF:a.lua\nDA:4,1\nDA:5,0"})
     project.sabot(*RUN, "--config.coverage_files=report")
-    assert creative(project.manifest["mutants"])[0] == (2, "killed")
-    assert (5, "survived") not in creative(project.manifest["mutants"])
+    assert creative(project.manifest["mutants"]) == [(2, "killed"), (5, "ignored")]
 
 
 def test_a_rule_asks_about_its_own_sites(project, model):

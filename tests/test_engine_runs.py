@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import time
 
 import pytest
@@ -127,6 +128,31 @@ def test_the_full_matrix_of_a_test_that_needs_company(project):
     assert (model.verdicts(), model.of(1)[-1]) == (["killed by a,needy"], "all on")
 
 
+def test_no_matrix_is_full_without_the_tests_that_need_the_reference(project):
+    picky = check("picky", runs={1}, fails=lambda trial: not trial.is_reference)
+    model = Model(project, [check("a", kills={1}), picky]).run("--full-matrix")
+    assert (model.verdicts(), model.of(1)) == (["killed by a"], ["a state stays"])
+
+
+def test_each_trial_is_logged_on_request(project):
+    project.env["G_MESSAGES_DEBUG"] = "sabot"
+    tests = [check("a", kills={1}, seconds=0.001), check("b", runs={2, 3}, seconds=0.25)]
+    model = Model(project, tests, lines=3, placements={3: {"method": "load"}})
+    model.interferes = lambda t: t.line == 2 and {"result": "cut", "reason": "steps", "key": "b"}
+    lines = re.findall(
+        r"trial runner=model (.*) seconds=\d\.\d+ (\S+) id=(\S+) (.*)", model.run().log
+    )
+    ids = [each["id"][:10] for each in project.manifest["mutants"]]
+    assert {
+        ("load=survey tests=all result=passed reason=-", "testing=0.2510", "-", "control"),
+        ("load=reused tests=1 result=failed reason=-", "testing=0.0010", ids[0], "own.js:1:24"),
+        ("load=kept tests=1 result=cut reason=steps", "testing=0.2500", ids[1], "own.js:2:24"),
+        ("load=fresh tests=1 result=passed reason=-", "testing=0.2500", ids[2], "own.js:3:24"),
+    } <= set(lines)
+    assert "placed seconds=0." in model.log
+    assert "loaded seconds=0." in model.log
+
+
 def test_the_names_in_a_commands_reports(project):
     model = Model(project, [check("a", kills={1})], traits="slow")
     model.interferes = lambda trial: (
@@ -179,6 +205,13 @@ def test_a_trial_that_may_have_run_anything_is_made_again(project, interferes):
     model = three_functions(project, interferes=interferes or (lambda _: None))
     model.tests[0].facts["spawns"] = not interferes
     assert edit(model.run(), 2).run().verdicts()[0] == "killed by a"
+
+
+def test_a_kill_rests_on_all_that_its_trial_has_run(project):
+    model = three_functions(project)
+    model.interferes = lambda trial: {"ran": [trial.first_body, trial.first_body + 2]}
+    assert edit(model.run(), 2).run().verdicts()[0] == "killed by a (reused)"
+    assert edit(model, 3).run().verdicts()[0] == "killed by a"
 
 
 def test_a_kill_does_not_rest_on_the_tests_after_the_killer(project):
@@ -247,9 +280,9 @@ def test_a_mutant_that_a_budget_has_cut_short(project, reason, is_short):
 
 
 def test_a_small_check_has_each_status(project):
-    model = Model(project, [check("a", {1}, range(3, 31))], lines=30).run()
-    assert checked(model, "--sample=3")[0] == 3
-    assert {1, 2} < {each.line for each in model.trials}
+    model = Model(project, [check("a", range(1, 6), range(7, 61))], lines=60).run()
+    assert checked(model, "--sample=11")[0] == 11
+    assert {1, 2, 3, 4, 5, 6} < {each.line for each in model.trials}
 
 
 def test_a_check_keeps_to_what_the_run_has_found_of_the_tests(project):

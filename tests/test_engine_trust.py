@@ -229,6 +229,35 @@ def test_limits_follow_the_baseline(project):
     assert first.load == [1_000_000, 2]
 
 
+def test_the_budget_for_loading_is_that_of_both_passes(project):
+    loading = {"steps": 30_000, "cpu": 0.5, "sites": [], "tidy": True, "plain": True}
+    model = Model(project, [check("a", runs={1})])
+    model.interferes = lambda trial: trial.survey and {"records": [loading, loading]}
+    assert model.run("own.js").verdicts() == ["uncovered"]
+    model.placements = {1: {"method": "none"}}
+    assert model.run("own.js", "--no-cache").trials[-1].load == [12_000_000, 200]
+
+
+def test_the_reference_is_timed_once(project):
+    model = Model(project, [check("a", runs={1, 2, 3}, seconds=3)], lines=3).run("--workers=3")
+    assert model.controls() == ["all reference"]
+
+
+def test_a_control_that_fails_in_no_test_calls_for_the_whole_suite(project):
+    model = Model(project, [check("a", kills={1})])
+    model.interferes = lambda t: t.is_control and not t.is_reference and {"result": "lost"}
+    assert model.run().of(1) == ["a state stays", "all itemized"]
+    assert (model.verdicts(), model.controls().count("a stays")) == (["killed by a"], 1)
+
+
+def test_a_kill_that_is_taken_back_is_not_reused(project):
+    flaky = check("flaky", kills={1}, fails=at_turns(".xx.", is_control))
+    model = Model(project, [flaky, check("b", runs={1})])
+    model.answers = lambda _: len(model.called("place")) > 1 and {"error": "out of order"}
+    assert model.run(status=4).verdicts() == ["pending"]
+    assert Model(project, [check("flaky"), check("b", {1})]).run().verdicts() == ["survived"]
+
+
 def test_a_runner_that_knows_the_commands_own_time_needs_no_reference(project):
     model = Model(project, [check("a", runs={1}, seconds=4)])
     model.answers = lambda call: call["op"] == "ready" and {"spared": 6}

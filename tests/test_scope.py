@@ -1,6 +1,7 @@
 """Which files and lines a run takes, and which commands judge them. The tests here are `grep`."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -43,6 +44,13 @@ def lines_of_run(project, *words, **options):
 )
 def test_paths_and_lines(tree, paths, lines):
     assert lines_of_run(tree, *paths) == lines
+
+
+def test_lines_of_several_digits(project):
+    assert lines_of_run(project.write({"a.lua": TWO * 10}), "a.lua:10-11") == [
+        "a.lua:10",
+        "a.lua:11",
+    ]
 
 
 def test_a_path_starts_at_the_current_folder(tree):
@@ -102,6 +110,9 @@ def test_a_language_may_claim_files_of_any_name(project):
         (["a.lua", "--config.coverage_files=none"], "none"),
         (["a.lua"], "found no test command for a.lua. Give one with --test-command"),
         (["binary.lua"], "binary.lua"),
+        (["a.lua", "--config.skip=(none) @skip"], "the grammar of lua allows no query at"),
+        (["a.lua", "--since=none"], "knows no commit 'none'"),
+        (["a.lua", "--test-command=pytest", "--config.python=none"], "does not run as Python 3"),
     ],
 )
 def test_what_cannot_be_run_is_explained(tree, words, message):
@@ -191,6 +202,32 @@ def test_python_is_judged_only_where_it_has_tests(project):
     assert "such as one/a.lua" in result.stderr
 
 
+def test_the_interpreter_is_named(project):
+    project.write({"a.py": "x = True\n"})
+    log = project.sabot("run", ONLY, "--test-command=python -c 'import a; assert a.x'").stderr
+    assert re.search(r"assert a.x', with Python 3.\S+ from the active environment \(/\S+\)\n", log)
+    assert [each["status"] for each in project.manifest["mutants"]] == ["killed"]
+    flags = ("--config.setup_command=true", "--config.python=none")
+    assert "does not run as Python 3" in project.sabot("run", GREP, *flags, status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("files", "runner"),
+    [
+        ({"a.ts": "", "package.json": '{"scripts": {"test": "jest"}}'}, "jest"),
+        ({"a.js": "", "package.json": '{"scripts": {"test": "mocha"}}'}, "mocha"),
+        ({"src/main/java/A.java": "", "pom.xml": ""}, "junit"),
+        ({"src/main/kotlin/A.kt": "", "pom.xml": ""}, "junit"),
+        ({"a.go": "", "go.mod": ""}, "go"),
+        ({"a.lua": "", ".busted": ""}, "command"),
+    ],
+)
+def test_each_language_gets_its_runner(project, files, runner):
+    settings = project.write(files).json("show", "config")
+    assert settings["runner"] == runner
+    assert bool(settings["junit_reports"]) == (runner == "junit")
+
+
 def test_a_run_saves_each_verdict_for_the_other_commands(project):
     project.write({"a.lua": TWO, ".bough/state/old": ""})
     assert "The verdicts in .bough/state" in project.sabot("run", ONLY, GREP).stderr
@@ -200,6 +237,7 @@ def test_a_run_saves_each_verdict_for_the_other_commands(project):
     assert 0 < manifest["seconds"] < 60
     shown = project.json("show", "mutations", ONLY)
     assert [each["status"] for each in shown] == ["killed", "survived"]
+    assert "no mutant has the id 'xyz'" in project.sabot("show", "mutation", "xyz", status=2).stderr
     second = shown[1]["id"]
     assert project.json("show", "mutation", second)["status"] == "survived"
     moved = project.write({"a.lua": f"\n{TWO}"}).json("show", "mutation", second[:8])

@@ -72,6 +72,15 @@ def test_filters(project, name, text, operator, reason):
         assert {each for _, each in reasons(project, *flags)} == {None}
 
 
+def test_allocating_one_more_is_no_bug_and_one_less_is(project):
+    calls = ["calloc(1, n)", "malloc(strlen(s) + 1)", "malloc(n - 1)", "malloc(g(s, 1))"]
+    project.write({"a.c": "void f() {\n" + "".join(f"p = {call};\n" for call in calls) + "}"})
+    assert [each for each in reasons(project, "--operator=number") if each[1]] == [
+        (2, "capacity"),
+        (3, "capacity"),
+    ]
+
+
 def test_duplicates_and_unparsable_edits_do_not_run(project):
     project.write({
         "a.js": "if (1 > 2) process.exit(1);\n",

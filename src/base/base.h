@@ -36,6 +36,7 @@ bool fail_errno(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Locks a mutex until the end of the scope. */
 #define HOLD(mutex) [[maybe_unused]] g_autoptr(GMutexLocker) held = g_mutex_locker_new(mutex)
 
+#define array_of(Type) g_array_new(FALSE, FALSE, sizeof(Type))
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 #define MEBIBYTE ((gint64)1 << 20)
 

@@ -42,7 +42,7 @@ bool case_run(Case *c, Runner *runner, Trial trial, bool alone, Outcome *outcome
 
 GArray *tests_only(const Test *test)
 {
-    return g_array_append_val(g_array_new(FALSE, FALSE, sizeof(guint)), test->index);
+    return g_array_append_val(array_of(guint), test->index);
 }
 
 /* The tests that had run when `killer` failed. */
@@ -52,12 +52,12 @@ static GArray *tests_up_to(const GArray *tests, const Test *killer)
     while (count < tests->len &&
            !(killer->key && g_array_index(tests, guint, count - 1) == killer->index))
         count++;
-    return g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(guint)), tests->data, count);
+    return g_array_append_vals(array_of(guint), tests->data, count);
 }
 
 GArray *tests_beside(const Suite *suite, const GArray *tests, const Test *killer)
 {
-    GArray *beside = g_array_new(FALSE, FALSE, sizeof(guint));
+    GArray *beside = array_of(guint);
     for (guint i = 0; i < tests->len; i++) {
         const Test *test = suite_test_at(suite, tests, i);
         if (test->group == killer->group || !killer->group)

@@ -73,7 +73,7 @@ static Trial quick_trial(const Case *c, const GArray *tests, Reuse reuse)
 static bool probe(Case *c, const GArray *ranked, const Test **killer, guint *tried)
 {
     Suite *suite = c->bench->suite;
-    g_autoptr(GArray) tests = g_array_new(FALSE, FALSE, sizeof(guint));
+    g_autoptr(GArray) tests = array_of(guint);
     for (double seconds = 0; tests->len < ranked->len && seconds < QUICK_TRIAL_SECONDS;) {
         const Test *test = suite_test_at(suite, ranked, tests->len);
         if (!is_quick_and_steady(test))
@@ -124,7 +124,7 @@ static bool try_leading_tests(Case *c, const GArray *ranked, Finding *finding)
     const Suite *suite = c->bench->suite;
     double left = LEADING_SHARE * suite_seconds_of(suite, ranked);
     for (guint next = 0, most = 1; *finding == FINDING_CLEAN; most *= LEADING_GROWTH) {
-        g_autoptr(GArray) some = g_array_new(FALSE, FALSE, sizeof(guint));
+        g_autoptr(GArray) some = array_of(guint);
         for (left -= RELOAD_SECONDS; some->len < most && next + 1 < ranked->len; next++) {
             const Test *test = suite_test_at(suite, ranked, next);
             if (next > 0 && test->seconds > left)
@@ -144,8 +144,8 @@ static bool try_leading_tests(Case *c, const GArray *ranked, Finding *finding)
 static bool try_reaching_tests(Case *c, Reach reach, Finding *finding)
 {
     g_autoptr(GArray) ranked = ranked_copy(c, reach.tests);
-    g_autoptr(GArray) shared = g_array_new(FALSE, FALSE, sizeof(guint));
-    g_autoptr(GArray) exclusive = g_array_new(FALSE, FALSE, sizeof(guint));
+    g_autoptr(GArray) shared = array_of(guint);
+    g_autoptr(GArray) exclusive = array_of(guint);
     bool may_settle = select_tests(c, ranked, shared, exclusive) && !reach.is_unsteady;
     *finding = FINDING_CLEAN;
     if (!c->trial.is_fresh && !reach.is_unsteady && !try_in_used_process(c, shared, finding))
@@ -170,8 +170,8 @@ static bool try_likely_tests(Case *c, const Placement *placement, Finding *findi
     Suite *suite = c->bench->suite;
     g_autoptr(GArray) ranked =
         ranked_copy(c, suite_reach(suite, placement->near_sites, NULL).tests);
-    g_autoptr(GArray) likely = g_array_new(FALSE, FALSE, sizeof(guint));
-    g_autoptr(GArray) exclusive = g_array_new(FALSE, FALSE, sizeof(guint));
+    g_autoptr(GArray) likely = array_of(guint);
+    g_autoptr(GArray) exclusive = array_of(guint);
     const Test *killer = NULL;
     guint tried = 0;
     if (placement->method == METHOD_SWITCH && !probe(c, ranked, &killer, &tried))
@@ -201,7 +201,7 @@ static bool try_reaching_groups(Case *c, Reach reach, Finding *finding)
 {
     const Suite *suite = c->bench->suite;
     g_autoptr(GArray) ranked = ranked_copy(c, reach.tests);
-    g_autoptr(GArray) chosen = g_array_new(FALSE, FALSE, sizeof(guint));
+    g_autoptr(GArray) chosen = array_of(guint);
     select_tests(c, ranked, chosen, chosen);
     g_autoptr(GArray) company = suite_company_of(suite, ranked);
     const Test *first = chosen->len ? suite_test_at(suite, chosen, 0) : NULL;
@@ -224,7 +224,7 @@ static bool try_reaching_groups(Case *c, Reach reach, Finding *finding)
 static bool try_last_killer(Case *c, Finding *finding)
 {
     g_autoptr(GArray) alone = c->last_killer ? tests_only(c->last_killer) : NULL;
-    g_autoptr(GArray) chosen = g_array_new(FALSE, FALSE, sizeof(guint));
+    g_autoptr(GArray) chosen = array_of(guint);
     if (alone)
         select_tests(c, alone, chosen, chosen);
     return case_try_tests(c, chosen, false, 0, finding);
@@ -236,7 +236,7 @@ static bool try_open_tests(Case *c, Finding *finding)
     Trace *trace = &c->ruling->trace;
     g_autoptr(GArray) open =
         c->bench->recall ? recall_open_tests(c->bench->recall, c->trial.mutant, trace) : NULL;
-    g_autoptr(GArray) chosen = g_array_new(FALSE, FALSE, sizeof(guint));
+    g_autoptr(GArray) chosen = array_of(guint);
     *finding = FINDING_UNCLEAR;
     if (!open || !select_tests(c, open, chosen, chosen))
         return true;

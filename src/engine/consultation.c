@@ -16,9 +16,8 @@ static void canvas_clear(gpointer data)
 static Canvas canvas_of(const Work *work, const File *file)
 {
     const Harvest *harvest = &file->harvest;
-    Canvas canvas = {file->source, harvest->mutants, g_ptr_array_new(),
-                     g_array_new(FALSE, FALSE, sizeof(Proposal)),
-                     g_array_new(FALSE, FALSE, sizeof(Proposal))};
+    Canvas canvas = {file->source, harvest->mutants, g_ptr_array_new(), array_of(Proposal),
+                     array_of(Proposal)};
     FOR_EACH (Mutant, mutant, harvest->mutants) {
         if (mutant->verdict.status == STATUS_PENDING &&
             choice_has_line(file->choice, source_line_of(file->source, mutant->edits->start)))
@@ -77,7 +76,7 @@ void consult_model(const Work *work)
     const GPtrArray *earlier = last ? last->mutants : project->replayed;
     if (!model && !earlier)
         return;
-    g_autoptr(GArray) canvases = g_array_new(FALSE, FALSE, sizeof(Canvas));
+    g_autoptr(GArray) canvases = array_of(Canvas);
     g_autoptr(GPtrArray) files = g_ptr_array_new();
     g_array_set_clear_func(canvases, canvas_clear);
     for (guint i = 0; i < work->files->len; i++) {

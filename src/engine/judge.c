@@ -99,7 +99,7 @@ static bool reach_verdict(Case *c)
 
 static GArray *varying_among(const Suite *suite, const GArray *tests)
 {
-    GArray *varying = g_array_new(FALSE, FALSE, sizeof(guint));
+    GArray *varying = array_of(guint);
     for (guint i = 0; i < tests->len; i++) {
         const Test *test = suite_test_at(suite, tests, i);
         if (test->is_chancy && !test->left_out && !test->needs_company && !test->is_exclusive &&

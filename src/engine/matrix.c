@@ -64,7 +64,7 @@ bool matrix_complete(const Bench *bench, Worker *worker, Trial trial, Ruling *ru
     Hearing hearing = HEARD_SOME;
     trial.goes_on = true;
     for (bool is_first = true; hearing == HEARD_SOME; is_first = false) {
-        g_autoptr(GArray) tests = g_array_new(FALSE, FALSE, sizeof(guint));
+        g_autoptr(GArray) tests = array_of(guint);
         g_auto(GStrv) left_out = suite_left_out(suite, killers);
         g_auto(Outcome) outcome = {0};
         trial.left_out = left_out;

@@ -162,8 +162,8 @@ static void list_operators(Work *work, const Rulebook *rulebook)
 
 static bool mutate_choices(Work *work, const GPtrArray *choices, GError **error)
 {
-    g_autoptr(GArray) books = g_array_new(FALSE, FALSE, sizeof(Book));
-    g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(File));
+    g_autoptr(GArray) books = array_of(Book);
+    g_autoptr(GArray) files = array_of(File);
     g_array_set_clear_func(work->books = books, book_clear);
     g_array_set_clear_func(work->files = files, file_clear);
     FOR_EACH (const Choice, choice, choices) {

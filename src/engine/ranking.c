@@ -46,7 +46,7 @@ static GArray *kills_near(Ranking *ranking, const Mutant *mutant)
         g_strdup_printf("%u %s", mutant->edits->source->index, mutant->definition);
     GArray *kills = g_hash_table_lookup(ranking->kills, key);
     if (!kills) {
-        kills = g_array_new(FALSE, FALSE, sizeof(Kill));
+        kills = array_of(Kill);
         g_hash_table_insert(ranking->kills, g_steal_pointer(&key), kills);
     }
     return kills;

@@ -123,7 +123,7 @@ static bool recheck_killers(const Round *round, GError **error)
 {
     const Engine *engine = round->engine;
     g_autoptr(GHashTable) killers = g_hash_table_new(NULL, NULL);
-    g_autoptr(GArray) indexes = g_array_new(FALSE, FALSE, sizeof(guint));
+    g_autoptr(GArray) indexes = array_of(guint);
     bool has_fast_runner = ((const Worker *)engine->workers->pdata[0])->fast != NULL;
     Evidence evidence = {engine->bench.court, indexes, false};
     for (guint i = 0; i < round->mutants->len; i++) {

@@ -195,7 +195,7 @@ static Choice *choose(const Scope *scope, const Entry *entry)
         choice.is_named |= is_named;
         choice.is_wanted |= is_named;
         if (!choice.lines)
-            choice.lines = g_array_new(FALSE, FALSE, sizeof(guint));
+            choice.lines = array_of(guint);
         g_array_append_vals(choice.lines, selector->lines, 2);
     }
     return choice.lines ? g_memdup2(&choice, sizeof choice) : NULL;

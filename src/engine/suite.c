@@ -44,14 +44,14 @@ Suite *suite_new(void)
 {
     Suite *suite = g_new0(Suite, 1);
     suite->tests = g_ptr_array_new_with_free_func(g_free);
-    suite->all = g_array_new(FALSE, FALSE, sizeof(guint));
-    suite->opaque = g_array_new(FALSE, FALSE, sizeof(guint));
+    suite->all = array_of(guint);
+    suite->opaque = array_of(guint);
     suite->tests_by_key = g_hash_table_new(NULL, NULL);
     suite->groups = g_hash_table_new_full(NULL, NULL, NULL, group_free);
     suite->sites = g_hash_table_new_full(NULL, NULL, NULL, site_free);
     suite->shared_reaches =
         g_hash_table_new_full(hash_indexes, are_same_indexes, (GDestroyNotify)g_array_unref, NULL);
-    suite->plan.tests = g_array_new(FALSE, FALSE, sizeof(PlannedTest));
+    suite->plan.tests = array_of(PlannedTest);
     g_mutex_init(&suite->lock);
     return suite;
 }
@@ -84,7 +84,7 @@ static Group *group_of(Suite *suite, const Record *record)
     Group *group = g_hash_table_lookup(suite->groups, record->group);
     if (!group && record->group) {
         group = g_new(Group, 1);
-        *group = (Group){g_array_new(FALSE, FALSE, sizeof(guint)), G_MAXDOUBLE};
+        *group = (Group){array_of(guint), G_MAXDOUBLE};
         g_hash_table_insert(suite->groups, (gpointer)record->group, group);
     }
     return group;
@@ -137,7 +137,7 @@ static void learn_site(Suite *suite, gsize number, const Test *test, Group *grou
     Site *site = g_hash_table_lookup(suite->sites, GSIZE_TO_POINTER(number));
     if (!site) {
         site = g_new0(Site, 1);
-        site->tests = g_array_new(FALSE, FALSE, sizeof(guint));
+        site->tests = array_of(guint);
         g_hash_table_insert(suite->sites, GSIZE_TO_POINTER(number), site);
     }
     if (!test->key) {
@@ -210,7 +210,7 @@ void suite_learn(Suite *suite, const Outcome *forward, const Outcome *backward)
 
 GArray *suite_list(const Suite *suite)
 {
-    GArray *roster = g_array_new(FALSE, FALSE, sizeof(ListedTest));
+    GArray *roster = array_of(ListedTest);
     FOR_EACH (const Test, test, suite->tests) {
         ListedTest listed = {test->key, test->name, test->left_out, test->is_exclusive};
         g_array_append_val(roster, listed);
@@ -250,7 +250,7 @@ bool suite_has_groups(const Suite *suite)
 
 GArray *suite_company_of(const Suite *suite, const GArray *tests)
 {
-    GArray *company = g_array_new(FALSE, FALSE, sizeof(guint));
+    GArray *company = array_of(guint);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < tests->len; i++) {
         const Group *group = suite_test_at(suite, tests, i)->group;
@@ -305,7 +305,7 @@ Reach suite_reach(Suite *suite, const GArray *sites, const Mutant *mutant)
         add_site(suite, SITE_OF_READING(mutant->edits[i].source), &reach, is_reached);
     if (sites && mutant)
         mark_reached(suite->opaque, is_reached);
-    g_autoptr(GArray) tests = g_array_new(FALSE, FALSE, sizeof(guint));
+    g_autoptr(GArray) tests = array_of(guint);
     const bool *end = is_reached + suite->tests->len;
     for (const bool *at = is_reached; (at = memchr(at, true, end - at)); at++)
         g_array_append_vals(tests, &(guint){at - is_reached}, 1);

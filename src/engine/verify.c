@@ -133,7 +133,7 @@ GArray *verify_run(Project *project, const Manifest *manifest, guint sample, dou
                                      seconds > 0 ? start + seconds * done / drawn->len : 0, error))
             return NULL;
     }
-    g_autoptr(GArray) checks = g_array_new(FALSE, FALSE, sizeof(Check));
+    g_autoptr(GArray) checks = array_of(Check);
     for (guint i = 0; i < drawn->len; i++) {
         if (g_array_index(drawn, Check, i).reference.status != STATUS_PENDING)
             g_array_append_val(checks, g_array_index(drawn, Check, i));

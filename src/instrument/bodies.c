@@ -81,7 +81,7 @@ Bodies *bodies_find(const GPtrArray *sources)
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)query_free);
     g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     FOR_EACH (const Source, source, sources) {
-        g_ptr_array_add(found, g_array_new(FALSE, FALSE, sizeof(Body)));
+        g_ptr_array_add(found, array_of(Body));
         if (json_object_get(source->language->data, "bodies") &&
             !g_hash_table_contains(queries, source->language))
             g_hash_table_insert(queries, (gpointer)source->language, query_for(source->language));
@@ -89,8 +89,7 @@ Bodies *bodies_find(const GPtrArray *sources)
     parallel_for(sources->len, system_available_cores(), search_source,
                  &(Search){sources, queries, found});
     Bodies *bodies = g_new(Bodies, 1);
-    *bodies = (Bodies){g_array_new(FALSE, FALSE, sizeof(Body)),
-                       g_array_new(FALSE, TRUE, sizeof(guint)), USUAL_FIRST_SITE};
+    *bodies = (Bodies){array_of(Body), g_array_new(FALSE, TRUE, sizeof(guint)), USUAL_FIRST_SITE};
     g_array_set_size(bodies->firsts, 1);
     FOR_EACH (const GArray, own, found)
         add_bodies(bodies, own);

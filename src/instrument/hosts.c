@@ -166,8 +166,8 @@ static bool is_barred(const Hosts *hosts, const Candidate *candidate, guint barr
 Hosts *hosts_find(const Forms *forms, const Source *source)
 {
     Hosts *hosts = g_new(Hosts, 1);
-    *hosts = (Hosts){forms, source, syntax_parse(source, forms->language->grammar),
-                     g_array_new(FALSE, FALSE, sizeof(Candidate))};
+    *hosts =
+        (Hosts){forms, source, syntax_parse(source, forms->language->grammar), array_of(Candidate)};
     query_run(forms->query, source, ts_tree_root_node(hosts->tree), on_match, hosts->candidates);
     g_array_sort(hosts->candidates, compare_candidates);
     guint barred_until = 0;
@@ -341,7 +341,7 @@ static char *count_steps(const Hosts *hosts, char *copy)
     fragment_read(&fragment, hosts, copy);
     if (!fragment_is_whole(&fragment))
         return copy;
-    g_autoptr(GArray) loops = g_array_new(FALSE, FALSE, sizeof(Host));
+    g_autoptr(GArray) loops = array_of(Host);
     hosts_list_loops(fragment.hosts, loops);
     GString *text = g_string_new(copy);
     g_free(copy);

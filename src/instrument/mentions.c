@@ -47,7 +47,7 @@ static void on_match(Match *match, void *data)
 
 GArray *mentions_find(const Query *query, const Source *source)
 {
-    GArray *mentions = g_array_new(FALSE, FALSE, sizeof(Mention));
+    GArray *mentions = array_of(Mention);
     g_autoptr(TSTree) tree = query ? syntax_parse(source, source->language->grammar) : NULL;
     if (tree)
         query_run(query, source, ts_tree_root_node(tree), on_match, mentions);

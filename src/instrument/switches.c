@@ -60,7 +60,7 @@ static void place_in_source(void *data, guint index)
         return;
     g_autoptr(Hosts) hosts = hosts_find(forms, source);
     place_edits(switches, source, hosts);
-    g_autoptr(GArray) loops = g_array_new(FALSE, FALSE, sizeof(Host));
+    g_autoptr(GArray) loops = array_of(Host);
     hosts_list_loops(hosts, loops);
     for (guint i = 0; i < loops->len; i++)
         g_array_append_vals(own, &(Switch){.host = g_array_index(loops, Host, i)}, 1);
@@ -147,7 +147,7 @@ Switches *switches_new(const GPtrArray *sources, const GPtrArray *mutants, Bodie
                            g_hash_table_new(NULL, NULL),
                            .end = G_MAXUINT};
     FOR_EACH (const Source, source, sources) {
-        GArray *own = g_array_new(FALSE, FALSE, sizeof(Switch));
+        GArray *own = array_of(Switch);
         g_array_set_clear_func(own, switch_clear);
         g_ptr_array_add(switches->by_source, own);
         const Language *language = source->language;

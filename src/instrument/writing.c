@@ -81,7 +81,7 @@ static void append_switch(Writing *writing, const Switch *each)
 char *switches_write(const Switches *switches, const Source *source, bool is_spread)
 {
     const GArray *own = switches->by_source->pdata[source->number];
-    g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(Open));
+    g_autoptr(GArray) open = array_of(Open);
     Writing writing = {source, is_spread, g_string_new(NULL), 0, open, NULL};
     for (guint i = 0; i < own->len; i++) {
         const Switch *each = &g_array_index(own, Switch, i);

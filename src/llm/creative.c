@@ -189,7 +189,7 @@ GPtrArray *creative_propose(Model *model, const Config *config, GStrv categories
 {
     g_autoptr(GPtrArray) functions = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     while (functions->len < canvases->len)
-        g_ptr_array_add(functions, g_array_new(FALSE, FALSE, sizeof(Function)));
+        g_ptr_array_add(functions, array_of(Function));
     g_autoptr(GPtrArray) ideas = ideas_new(canvases);
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
     Studio studio = {model,     canvases, categories, config_integer(config, OPTION_LLM_BUGS),

@@ -21,7 +21,7 @@ static void idea_clear(gpointer idea)
 
 GArray *ideas_add(GArray *ideas, const Operator *op)
 {
-    Idea idea = {op, g_array_new(FALSE, FALSE, sizeof(Edit))};
+    Idea idea = {op, array_of(Edit)};
     g_array_set_clear_func(idea.edits, edit_clear);
     g_array_append_val(ideas, idea);
     return idea.edits;
@@ -37,7 +37,7 @@ GPtrArray *ideas_new(const GArray *canvases)
 {
     GPtrArray *ideas = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     while (ideas->len < canvases->len) {
-        g_ptr_array_add(ideas, g_array_new(FALSE, FALSE, sizeof(Idea)));
+        g_ptr_array_add(ideas, array_of(Idea));
         g_array_set_clear_func(ideas->pdata[ideas->len - 1], idea_clear);
     }
     return ideas;

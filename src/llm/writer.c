@@ -177,7 +177,7 @@ static bool write_for_part(Model *model, Project *part, Writing *writing, GError
 bool writer_run(Model *model, Project *project, const GPtrArray *mutants, Writing *writing,
                 GError **error)
 {
-    *writing = (Writing){drafts_new(project), g_array_new(FALSE, FALSE, sizeof(Attempt))};
+    *writing = (Writing){drafts_new(project), array_of(Attempt)};
     g_array_set_clear_func(writing->attempts, attempt_clear);
     FOR_EACH (const Mutant, mutant, mutants)
         g_array_append_vals(writing->attempts, &(Attempt){.mutant = mutant}, 1);

@@ -259,7 +259,7 @@ static int compare_variants(gconstpointer first, gconstpointer second)
 GPtrArray *operations_apply(const Guide *guide, const Source *source, guint wanted, GError **error)
 {
     g_autoptr(TSTree) tree = syntax_parse(source, source->language->grammar);
-    g_autoptr(GArray) errors = g_array_new(FALSE, FALSE, sizeof(Span));
+    g_autoptr(GArray) errors = array_of(Span);
     syntax_find_errors(ts_tree_root_node(tree), errors);
     if (errors->len) {
         fail(error, FAULT_USAGE, "%s:%u does not parse", source->path,
@@ -267,7 +267,7 @@ GPtrArray *operations_apply(const Guide *guide, const Source *source, guint want
         return NULL;
     }
     g_autoptr(Scopes) scopes = scopes_new(guide, source);
-    g_autoptr(GArray) edits = g_array_new(FALSE, FALSE, sizeof(Edit));
+    g_autoptr(GArray) edits = array_of(Edit);
     Work work = {
         guide, source, wanted, scopes, g_ptr_array_new_with_free_func((GDestroyNotify)variant_free),
         edits};

@@ -98,8 +98,8 @@ Scopes *scopes_new(const Guide *guide, const Source *source)
     Scopes *scopes = g_new(Scopes, 1);
     *scopes = (Scopes){guide,
                        source,
-                       g_array_new(FALSE, FALSE, sizeof(Mark)),
-                       g_array_new(FALSE, FALSE, sizeof(Occurrence)),
+                       array_of(Mark),
+                       array_of(Occurrence),
                        g_ptr_array_new_with_free_func(scope_free),
                        g_ptr_array_new_with_free_func(binding_free)};
     return scopes;
@@ -173,7 +173,7 @@ static Context enter(Scopes *scopes, Context context, const Mark *mark)
 
 static void find_occurrences(Scopes *scopes)
 {
-    g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(Context));
+    g_autoptr(GArray) open = array_of(Context);
     Context context = {G_MAXUINT, add_scope(scopes, NULL, MARK_MEMBERS, 0), MARK_USE, 0};
     g_array_sort(scopes->marks, compare_marks);
     for (guint i = 0; i < scopes->marks->len; i++) {
@@ -209,8 +209,7 @@ static void declare(Scopes *scopes, Occurrence *occurrence)
     Binding *binding = g_hash_table_lookup(scope->bindings, name);
     if (!binding) {
         binding = g_new(Binding, 1);
-        *binding = (Binding){{g_steal_pointer(&name), false, scope->start,
-                              g_array_new(FALSE, FALSE, sizeof(Mention))},
+        *binding = (Binding){{g_steal_pointer(&name), false, scope->start, array_of(Mention)},
                              scope,
                              .after = context->after};
         g_hash_table_insert(scope->bindings, binding->variable.name, binding);

@@ -169,7 +169,7 @@ Morph *morph_choose(Project *project, const Wish *wish, GError **error)
     g_autoptr(Morph) morph = g_new(Morph, 1);
     *morph = (Morph){project, g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)guide_free),
                      g_ptr_array_new_with_free_func((GDestroyNotify)variant_free), NULL};
-    g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(File));
+    g_autoptr(GArray) files = array_of(File);
     g_array_set_clear_func(files, file_clear);
     FOR_EACH (const Choice, choice, choices) {
         add_guide(morph, wish, choice->language);

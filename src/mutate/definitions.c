@@ -13,7 +13,7 @@ GArray *definitions_find(const Source *source)
 {
     const Language *language = source->language;
     const char *patterns = json_text_at(json_object_get(language->data, "shapes"), "definition");
-    GArray *spans = g_array_new(FALSE, FALSE, sizeof(Span));
+    GArray *spans = array_of(Span);
     if (!language->grammar || !patterns)
         return spans;
     g_autoptr(Query) query = query_new(language->grammar);

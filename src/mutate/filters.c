@@ -79,7 +79,7 @@ const char *filter_reason(const Rulebook *rulebook, const Mutant *mutant, GHashT
 
 static guint count_errors(const TSTree *tree)
 {
-    g_autoptr(GArray) errors = g_array_new(FALSE, FALSE, sizeof(Span));
+    g_autoptr(GArray) errors = array_of(Span);
     syntax_find_errors(ts_tree_root_node(tree), errors);
     return errors->len;
 }

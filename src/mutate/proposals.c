@@ -176,14 +176,14 @@ static void proposal_clear(gpointer data)
 
 GArray *proposals_new(void)
 {
-    GArray *proposals = g_array_new(FALSE, FALSE, sizeof(Proposal));
+    GArray *proposals = array_of(Proposal);
     g_array_set_clear_func(proposals, proposal_clear);
     return proposals;
 }
 
 static void exempt_errors(Findings *findings, TSNode root)
 {
-    g_autoptr(GArray) errors = g_array_new(FALSE, FALSE, sizeof(Span));
+    g_autoptr(GArray) errors = array_of(Span);
     syntax_find_errors(root, errors);
     for (guint i = 0; i < errors->len; i++) {
         Exemption exemption = {.span = g_array_index(errors, Span, i)};
@@ -197,8 +197,8 @@ Findings findings_gather(const Rulebook *rulebook, const Source *source, GArray 
 {
     Findings findings = {source,
                          proposals_new(),
-                         g_array_new(FALSE, FALSE, sizeof(Definition)),
-                         g_array_new(FALSE, FALSE, sizeof(Exemption)),
+                         array_of(Definition),
+                         array_of(Exemption),
                          g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev),
                          0,
                          false};

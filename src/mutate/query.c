@@ -52,8 +52,8 @@ Query *query_new(const TSLanguage *grammar)
     Query *query = g_new0(Query, 1);
     query->grammar = grammar;
     query->text = g_string_new(NULL);
-    query->parts = g_array_new(FALSE, FALSE, sizeof(Part));
-    query->patterns = g_array_new(FALSE, FALSE, sizeof(Pattern));
+    query->parts = array_of(Part);
+    query->patterns = array_of(Pattern);
     g_array_set_clear_func(query->patterns, pattern_clear);
     return query;
 }

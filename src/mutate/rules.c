@@ -129,7 +129,7 @@ static bool add_rule(Builder *builder, Rule like, json_t *data, GError **error)
     if (!shape)
         return true;
     Rule *rule = g_memdup2(&like, sizeof like);
-    rule->conditions = g_array_new(FALSE, FALSE, sizeof(Condition));
+    rule->conditions = array_of(Condition);
     g_array_set_clear_func(rule->conditions, condition_clear);
     g_ptr_array_add(book->rules, rule);
     if (!read_rule(rule, data, error))

@@ -46,8 +46,7 @@ static Excerpt *excerpt_new(const Source *source)
     g_assert_no_error(error);
     g_autoptr(TSTree) tree = syntax_parse(source, source->language->grammar);
     Excerpt *excerpt = g_new(Excerpt, 1);
-    *excerpt = (Excerpt){source, g_array_new(FALSE, FALSE, sizeof(Cut)),
-                         g_array_new(FALSE, FALSE, sizeof(Span)),
+    *excerpt = (Excerpt){source, array_of(Cut), array_of(Span),
                          .originals = g_ptr_array_new_with_free_func(g_free)};
     query_run(query, source, ts_tree_root_node(tree), on_match, excerpt);
     g_array_sort(excerpt->cuts, span_compare);
@@ -62,7 +61,7 @@ static bool holds(Span span, guint start, guint end)
 static char *write_alone(const Excerpt *excerpt, const Edit *edit)
 {
     const char *text = excerpt->source->text;
-    g_autoptr(GArray) cuts = g_array_new(FALSE, FALSE, sizeof(Cut));
+    g_autoptr(GArray) cuts = array_of(Cut);
     if (!text_matches(ANONYMOUS_NAMESPACE, text))
         g_array_append_vals(cuts, excerpt->cuts->data, excerpt->cuts->len);
     for (guint i = cuts->len; i-- > 0;) {

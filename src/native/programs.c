@@ -103,7 +103,7 @@ bool programs_spy(Build *build, const char *script,
     if (!folder_make(notes, error) || !build_run(build, script, error))
         return false;
     build->seconds = seconds_now() - start;
-    g_autoptr(GArray) calls = g_array_new(FALSE, FALSE, sizeof(Note));
+    g_autoptr(GArray) calls = array_of(Note);
     g_array_set_clear_func(calls, note_clear);
     g_auto(GStrv) names = folder_list(notes);
     FOR_EACH_STRING (name, names) {

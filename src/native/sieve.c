@@ -76,8 +76,7 @@ static GHashTable *read_errors(const Build *build)
         const Source *source = source_named(build, path);
         Complaint complaint = {g_ascii_strtoull(digits, NULL, 10), is_own_error(own_error, match)};
         if (source && !g_hash_table_contains(errors, source))
-            g_hash_table_insert(errors, (gpointer)source,
-                                g_array_new(FALSE, FALSE, sizeof(Complaint)));
+            g_hash_table_insert(errors, (gpointer)source, array_of(Complaint));
         if (source)
             g_array_append_val(g_hash_table_lookup(errors, source), complaint);
     }
@@ -248,7 +247,7 @@ static bool check_batch(Build *build, GArray *batch, GError **error)
 static bool find_invalid(Build *build, GError **error)
 {
     const Switches *switches = build->setting->switches;
-    g_autoptr(GArray) waiting = g_array_new(FALSE, FALSE, sizeof(Suspect));
+    g_autoptr(GArray) waiting = array_of(Suspect);
     for (guint number = 1; number <= switches_count(switches); number++) {
         if (switches_fate(switches, number) != FATE_REJECTED)
             continue;
@@ -257,7 +256,7 @@ static bool find_invalid(Build *build, GError **error)
         g_array_append_val(waiting, suspect);
     }
     while (waiting->len) {
-        g_autoptr(GArray) batch = g_array_new(FALSE, FALSE, sizeof(Suspect));
+        g_autoptr(GArray) batch = array_of(Suspect);
         take_batch(waiting, batch);
         if (!check_batch(build, batch, error))
             return false;
@@ -269,7 +268,7 @@ static bool find_invalid(Build *build, GError **error)
 static void take_out_built_in(Build *build)
 {
     Switches *switches = build->setting->switches;
-    g_autoptr(GArray) sites = g_array_new(FALSE, FALSE, sizeof(gsize));
+    g_autoptr(GArray) sites = array_of(gsize);
     board_take_hits(build->board, switches_count(switches), sites);
     for (guint i = 0; i < sites->len; i++)
         switches_set_fate(switches, g_array_index(sites, gsize, i), FATE_APART);

@@ -27,7 +27,7 @@ static void broadcast(Listeners *listeners, json_t *message)
 Listeners *listeners_start(const Config *config, Events *warnings)
 {
     Listeners *listeners = g_new(Listeners, 1);
-    *listeners = (Listeners){g_array_new(FALSE, FALSE, sizeof(Program)), warnings};
+    *listeners = (Listeners){array_of(Program), warnings};
     g_auto(GStrv) commands = programs_list(config, OPTION_LISTENERS, PLUGIN_FOLDER "/listeners");
     FOR_EACH_STRING (command, commands) {
         Program program = {0};

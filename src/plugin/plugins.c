@@ -175,7 +175,7 @@ GPtrArray *plugins_rule_files(const Plugins *plugins, const Language *language)
 
 GArray *plugins_propose(Plugins *plugins, const Source *source)
 {
-    GArray *proposals = g_array_new(FALSE, FALSE, sizeof(Proposal));
+    GArray *proposals = array_of(Proposal);
     FOR_EACH (Proposer, proposer, plugins->proposers)
         proposer_ask(proposer, source, proposals);
     return proposals;

@@ -38,7 +38,7 @@ GArray *ratings_of(const Manifest *manifest)
     g_autoptr(GHashTable) kills = g_hash_table_new(NULL, NULL);
     FOR_EACH (const Mutant, mutant, manifest->mutants)
         count_mutant(mutant, crowds, kills);
-    GArray *ratings = g_array_new(FALSE, FALSE, sizeof(Rating));
+    GArray *ratings = array_of(Rating);
     for (guint i = 0; i < manifest->tests->len; i++) {
         const ListedTest *test = &g_array_index(manifest->tests, ListedTest, i);
         Rating rating = {.kills = GPOINTER_TO_UINT(g_hash_table_lookup(kills, test->name))};

@@ -119,7 +119,7 @@ static void measure(Measures *all, guint count, const char *root, const bool *is
 {
     bool wants_git = is_used[FACTOR_AUTHORS] || is_used[FACTOR_CHURN] || is_used[FACTOR_RECENCY];
     g_autoptr(GHashTable) histories = wants_git && count ? git_histories(root) : NULL;
-    g_autoptr(GArray) groups = g_array_new(FALSE, FALSE, sizeof(Group));
+    g_autoptr(GArray) groups = array_of(Group);
     for (Group group = {NULL, all, all}; group.end < all + count; group.first = group.end) {
         group.source = group.first->mutant->edits->source;
         while (group.end < all + count && group.end->mutant->edits->source == group.source)
@@ -163,8 +163,8 @@ GArray *worth_rank(const GPtrArray *mutants, const Config *config)
     for (Factor factor = 0; factor < FACTOR_COUNT; factor++)
         used += is_used[factor] =
             !chosen[0] || g_strv_contains((const char *const *)chosen, names[factor]);
-    GArray *ranked = g_array_new(FALSE, FALSE, sizeof(Worth));
-    g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(Measures));
+    GArray *ranked = array_of(Worth);
+    g_autoptr(GArray) all = array_of(Measures);
     FOR_EACH (const Mutant, mutant, mutants) {
         if (!status_is_undetected(mutant->verdict.status))
             continue;

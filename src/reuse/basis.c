@@ -118,7 +118,7 @@ static bool find_changed_pieces(const Basis *basis, json_t *earlier, GHashTable 
 /* NULL if one of the pieces runs outside the tests. */
 static bool *find_touched_tests(const Basis *basis, GHashTable *names)
 {
-    g_autoptr(GArray) sites = g_array_new(FALSE, FALSE, sizeof(gsize));
+    g_autoptr(GArray) sites = array_of(gsize);
     for (guint number = 0; number < basis->body_names->len; number++) {
         if (g_hash_table_contains(names, basis->body_names->pdata[number]))
             g_array_append_vals(sites, &(gsize){basis->bodies->first_site + number}, 1);
@@ -145,7 +145,7 @@ Change *basis_compare(const Basis *basis, json_t *earlier)
                        agree_on(basis->data, earlier, "context"),
                        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                        g_ptr_array_new(),
-                       g_array_new(FALSE, FALSE, sizeof(bool)),
+                       array_of(bool),
                        NULL};
     if (!agree_on(basis->data, earlier, "format"))
         return change;

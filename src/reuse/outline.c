@@ -112,7 +112,7 @@ static void on_test(Match *match, void *data)
 static json_t *outline_by_query(const Source *source, const Query *query, GHashTable *homes)
 {
     g_autoptr(TSTree) tree = syntax_parse(source, source->language->grammar);
-    g_autoptr(GArray) cuts = g_array_new(FALSE, FALSE, sizeof(Cut));
+    g_autoptr(GArray) cuts = array_of(Cut);
     if (!ts_node_has_error(ts_tree_root_node(tree)))
         query_run(query, source, ts_tree_root_node(tree), on_test, &(Cutting){homes, cuts});
     g_array_sort(cuts, span_compare);

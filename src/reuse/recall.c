@@ -162,7 +162,7 @@ bool recall_find(Recall *recall, const Mutant *mutant, const GArray *reach, Verd
 
 static GArray *list_open_tests(const Suite *suite, const Change *change)
 {
-    GArray *open = g_array_new(FALSE, FALSE, sizeof(guint));
+    GArray *open = array_of(guint);
     FOR_EACH (const Test, test, suite->tests) {
         if (change->is_touched[test->index] || test->spawns)
             g_array_append_val(open, test->index);
@@ -213,7 +213,7 @@ static char *describe(const Basis *basis, const Mutant *mutant, const Footprint 
 {
     if (!basis->suite->plan.traces)
         return NULL;
-    g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(guint));
+    g_autoptr(GArray) places = array_of(guint);
     GHashTableIter each;
     gpointer key;
     for (g_hash_table_iter_init(&each, footprint->sites);

@@ -20,7 +20,7 @@ void readings_begin(Readings *readings, const Setting *setting)
 
 void readings_take(Readings *readings, const Setting *setting, GArray *sites)
 {
-    g_autoptr(GArray) read = g_array_new(FALSE, FALSE, sizeof(guint));
+    g_autoptr(GArray) read = array_of(guint);
     watch_take(readings->watch, read);
     for (guint i = 0; sites && i < read->len; i++) {
         const Source *source = setting->sources->pdata[g_array_index(read, guint, i)];

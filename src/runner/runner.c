@@ -95,7 +95,7 @@ void placement_by_switch(Placement *placement, const Switches *switches, const M
     gsize sites[] = {switches_number_of(switches, mutant), SITE_OF_READING(mutant->edits->source)};
     if (!sites[0])
         return;
-    GArray *all = g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(gsize)), sites, 2);
+    GArray *all = g_array_append_vals(array_of(gsize), sites, 2);
     *placement = (Placement){METHOD_SWITCH, all, g_array_ref(all), g_array_ref(all), false};
 }
 

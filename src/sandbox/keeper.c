@@ -24,7 +24,7 @@ void list_descendants(pid_t root, GArray *descendants)
 
 bool kill_descendants(pid_t root)
 {
-    g_autoptr(GArray) descendants = g_array_new(FALSE, FALSE, sizeof(pid_t));
+    g_autoptr(GArray) descendants = array_of(pid_t);
     list_descendants(root, descendants);
     for (guint i = 0; i < descendants->len; i++)
         kill(g_array_index(descendants, pid_t, i), SIGKILL);

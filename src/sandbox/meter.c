@@ -24,7 +24,7 @@ void meter_clear(Meter *meter)
 /* The work may be on any thread: a JVM's first one only waits for the others. */
 static void sample_queues(Meter *meter, const GArray *tree, double now)
 {
-    g_autoptr(GArray) waits = g_array_new(FALSE, FALSE, sizeof(Wait));
+    g_autoptr(GArray) waits = array_of(Wait);
     for (guint i = 0; i < tree->len; i++)
         system_list_waits(g_array_index(tree, pid_t, i), waits);
     GHashTable *next = g_hash_table_new_full(NULL, NULL, NULL, g_free);
@@ -48,7 +48,7 @@ static void sample_queues(Meter *meter, const GArray *tree, double now)
 static pid_t first_at_depth(pid_t pid, guint depth)
 {
     for (; pid && depth > 0; depth--) {
-        g_autoptr(GArray) children = g_array_new(FALSE, FALSE, sizeof(pid_t));
+        g_autoptr(GArray) children = array_of(pid_t);
         system_list_children(pid, children);
         pid = children->len ? g_array_index(children, pid_t, 0) : 0;
     }
@@ -57,7 +57,7 @@ static pid_t first_at_depth(pid_t pid, guint depth)
 
 static void sample(Meter *meter, const Process *process, double now)
 {
-    g_autoptr(GArray) tree = g_array_new(FALSE, FALSE, sizeof(pid_t));
+    g_autoptr(GArray) tree = array_of(pid_t);
     g_array_append_val(tree, process->keeper);
     list_descendants(process->keeper, tree);
     ProcessSample total = {0};

@@ -186,7 +186,7 @@ static gint64 count_turns(pid_t pid, GStrv threads)
 
 static bool may_be_signalled(pid_t pid)
 {
-    g_autoptr(GArray) children = g_array_new(FALSE, FALSE, sizeof(pid_t));
+    g_autoptr(GArray) children = array_of(pid_t);
     system_list_children(pid, children);
     char status[4096];
     const char *caught =

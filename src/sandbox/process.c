@@ -97,7 +97,7 @@ int process_finish(Process *process)
 bool process_kill_strays(const Process *process)
 {
     for (bool found = false;; found = true) {
-        g_autoptr(GArray) children = g_array_new(FALSE, FALSE, sizeof(pid_t));
+        g_autoptr(GArray) children = array_of(pid_t);
         system_list_children(process->keeper, children);
         if (children->len <= 1 || !interrupt_check(NULL))
             return found;

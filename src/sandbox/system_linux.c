@@ -93,7 +93,7 @@ Watch *watch_new(WatchKind kind)
                         : IN_MODIFY | IN_ATTRIB | IN_CLOSE_WRITE | IN_MOVE | IN_CREATE | IN_DELETE |
                               IN_DELETE_SELF | IN_MOVE_SELF | IN_EXCL_UNLINK;
     watch->tags = g_hash_table_new(NULL, NULL);
-    watch->unwatched = g_array_new(FALSE, FALSE, sizeof(guint));
+    watch->unwatched = array_of(guint);
     return watch;
 }
 

@@ -105,8 +105,7 @@ static GHashTable *read_diff(const GString *diff)
         if (strncmp(line, "diff ", strlen("diff ")) == 0)
             lines = NULL;
         else if (!lines && strncmp(line, "+++ ", strlen("+++ ")) == 0)
-            g_hash_table_insert(changes, read_name(line + strlen("+++ ")),
-                                lines = g_array_new(FALSE, FALSE, sizeof(guint)));
+            g_hash_table_insert(changes, read_name(line + strlen("+++ ")), lines = array_of(guint));
         else if (lines && added && *line == '@')
             add_hunk(lines, added);
     }

@@ -114,7 +114,7 @@ GArray *git_line_times(const char *folder, const char *path)
     const char *field = "\nauthor-time ";
     g_autoptr(GString) answer =
         git_ask(folder, NULL, (const char *[]){"blame", "--line-porcelain", "--", path, NULL});
-    GArray *times = g_array_new(FALSE, FALSE, sizeof(gint64));
+    GArray *times = array_of(gint64);
     for (const char *at = answer ? answer->str : ""; (at = strstr(at, field));) {
         gint64 time = g_ascii_strtoll(at += strlen(field), NULL, 10);
         g_array_append_val(times, time);

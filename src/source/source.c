@@ -16,9 +16,9 @@ static bool begins_character(char byte)
 
 static void index_lines(Source *source)
 {
-    source->line_starts = g_array_new(FALSE, FALSE, sizeof(guint));
-    source->characters = g_array_new(FALSE, FALSE, sizeof(guint));
-    source->wide = g_array_new(FALSE, FALSE, sizeof(guint));
+    source->line_starts = array_of(guint);
+    source->characters = array_of(guint);
+    source->wide = array_of(guint);
     const char *text = source->text;
     for (guint at = 0, characters = 0; at <= source->length; at++) {
         if (at % BLOCK == 0)
@@ -33,7 +33,7 @@ static void index_lines(Source *source)
 
 static void index_disk_offsets(Source *source)
 {
-    source->disk_offsets = g_array_new(FALSE, FALSE, sizeof(guint));
+    source->disk_offsets = array_of(guint);
     GIConv converter = g_iconv_open(source->encoding, "UTF-8");
     guint disk_offset = 0;
     for (const char *at = source->text; *at; at = g_utf8_next_char(at)) {

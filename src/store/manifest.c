@@ -9,7 +9,7 @@ Manifest *manifest_new(GPtrArray *sources, GPtrArray *mutants)
     Manifest *manifest = g_new0(Manifest, 1);
     manifest->sources = g_ptr_array_ref(sources);
     manifest->mutants = g_ptr_array_ref(mutants);
-    manifest->tests = g_array_new(FALSE, FALSE, sizeof(ListedTest));
+    manifest->tests = array_of(ListedTest);
     return manifest;
 }
 

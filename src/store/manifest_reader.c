@@ -54,7 +54,7 @@ static bool read_test(Reader *reader, const json_t *item)
 
 static bool read_reach(Reader *reader, const json_t *indexes)
 {
-    GArray *reach = g_array_new(FALSE, FALSE, sizeof(guint));
+    GArray *reach = array_of(guint);
     g_ptr_array_add(reader->reaches, reach);
     for (size_t i = 0; i < json_array_size(indexes); i++) {
         guint index = json_integer_value(json_array_get(indexes, i));

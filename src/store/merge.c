@@ -47,7 +47,7 @@ static bool check_shards(const GPtrArray *shards, char *const *names, GError **e
 /* Returns the index in the whole of each of the shard's tests. `places` has one more, by key. */
 static GArray *add_tests(Manifest *whole, GHashTable *places, const Manifest *shard)
 {
-    GArray *indexes = g_array_new(FALSE, FALSE, sizeof(guint));
+    GArray *indexes = array_of(guint);
     for (guint i = 0; i < shard->tests->len; i++) {
         const ListedTest *test = &g_array_index(shard->tests, ListedTest, i);
         if (!g_hash_table_contains(places, test->key))

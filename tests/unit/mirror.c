@@ -175,7 +175,7 @@ TEST(mirror, what_cannot_be_done_is_said)
 
 static const char *tags_of(Watch *watch)
 {
-    g_autoptr(GArray) tags = g_array_new(FALSE, FALSE, sizeof(guint));
+    g_autoptr(GArray) tags = array_of(guint);
     GString *text = g_string_new(watch_take(watch, tags) ? "yes" : "no");
     g_array_sort(tags, compare_indexes);
     for (guint i = 0; i < tags->len; i++)

@@ -127,7 +127,7 @@ TEST(keeper, nothing_outlives_a_command)
 {
     Process process = start(DAEMON "sleep 5");
     pid_t deep = await_pid("deep");
-    g_autoptr(GArray) below = g_array_new(FALSE, FALSE, sizeof(pid_t));
+    g_autoptr(GArray) below = array_of(pid_t);
     list_descendants(process.keeper, below);
     g_assert_cmpint(g_array_index(below, pid_t, below->len - 1), ==, deep);
     double start = seconds_now();
