@@ -3,7 +3,6 @@
 file(GLOB unit_sources CONFIGURE_DEPENDS tests/unit/*.c)
 add_executable(unit-tests ${unit_sources})
 target_link_libraries(unit-tests PRIVATE core)
-target_compile_options(unit-tests PRIVATE -Wno-missing-field-initializers)
 
 add_executable(sabot-model src/cli/main.c tests/played/runner.c)
 target_link_libraries(sabot-model PRIVATE core)

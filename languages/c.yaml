@@ -127,7 +127,8 @@ operators:
 
 filters:
   - name: capacity
-    edit: '\b(?:(?:[cm]|re)alloc|g_(?:new|malloc)0?)\((?:(?:[^;()]|\([^()]*\))*[,+] ?)?«1→2»'
+    rules:
+      - edit: '\b(?:(?:[cm]|re)alloc|g_(?:new|malloc)0?)\((?:(?:[^;()]|\([^()]*\))*[,+] ?)?«1→2»'
   - name: out-of-memory
     query: |
       ((_ [(declaration) (expression_statement)] @_allocates . (if_statement condition: (_) @_check !alternative) @site)

@@ -18,6 +18,7 @@ static Runner *model_new(const RunnerType *type, const Setting *setting)
     struct sockaddr_un address = {.sun_family = AF_UNIX};
     gsize length = g_strlcpy(address.sun_path + 1, g_getenv("MODEL_SOCKET"), 100);
     int line = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    g_assert_true(line >= 0);
     g_assert_no_errno(connect(line, (struct sockaddr *)&address,
                               offsetof(struct sockaddr_un, sun_path) + 1 + length));
     Model *model = g_new(Model, 1);
@@ -124,7 +125,7 @@ static bool model_run(Runner *runner, const Trial *trial, Outcome *outcome, GErr
         .key = g_intern_string(json_text_at(answer, "key")),
         .has_state = json_is_integer(json_object_get(answer, "state")),
         .state = json_integer_at(answer, "state"),
-        .used = {json_number_at(answer, "seconds"), json_integer_at(answer, "memory")},
+        .used = {json_number_at(answer, "seconds"), .memory = json_integer_at(answer, "memory")},
         .exit_status = (int)json_integer_at(answer, "exit_status"),
         .ran = json_is_array(ran) ? json_to_sizes(ran) : NULL,
         .items = json_incref(json_object_get(answer, "items")),
@@ -180,12 +181,12 @@ static bool has_trait(const char *name)
     return strstr(g_getenv("MODEL_TRAITS"), name) != NULL;
 }
 
-/* NOLINTBEGIN(bugprone-reserved-identifier): the linker's --wrap chooses these names. */
+/* NOLINTBEGIN(bugprone-reserved-identifier,misc-use-internal-linkage): for the linker's --wrap. */
 const RunnerType __wrap_command_runner = {"command", model_new, model_ready, .run = model_run,
                                           .free = model_free};
 
 const RunnerType *__wrap_runner_named([[maybe_unused]] const char *name)
-/* NOLINTEND(bugprone-reserved-identifier) */
+/* NOLINTEND(bugprone-reserved-identifier,misc-use-internal-linkage) */
 {
     static RunnerType fast;
     fast = (RunnerType){"model",

@@ -226,7 +226,7 @@ TEST(meter, the_time_limit)
     _Atomic double late = 0.05;
     meter = meter_start((Usage){.seconds = 100, .late_seconds = &late});
     g_assert_cmpstr(exceeded("sleep 5", &meter), ==, "time");
-    meter = meter_start((Usage){100, 1000 * MEBIBYTE, MEBIBYTE});
+    meter = meter_start((Usage){100, 1000 * MEBIBYTE, .written = MEBIBYTE});
     meter.cpu_limit = 0.05;
     g_assert_null(exceeded("sleep 0.2", &meter));
 }
@@ -255,7 +255,7 @@ TEST(meter, an_unweighed_process_does_not_count)
     Process process =
         start("exec perl -e '$x = q(x) x $ARGV[0]; system(qq(echo $$ >pid)); sleep 5' "
               "60000000");
-    g_auto(Meter) meter = meter_start((Usage){0.1, 50 * MEBIBYTE});
+    g_auto(Meter) meter = meter_start((Usage){0.1, .memory = 50 * MEBIBYTE});
     meter.unweighed = await_pid("pid");
     g_assert_true(meter_wait(&meter, &process, -1, NULL));
     g_assert_cmpstr(meter.exceeded, ==, "time");

@@ -22,13 +22,11 @@ typedef struct {
         EPOLL,
         PAUSE
     } kind;
-    bool is_stuck;
+    bool is_stuck, is_timed, is_absolute, has_child;
     int flags;
-    bool is_timed, is_absolute;
     clockid_t clock;
     int counters, pipes; /* that an epoll watches */
     int caught[2];
-    bool has_child;
     enum {
         ALONE,
         BESIDE_STUCK,
@@ -89,7 +87,7 @@ static pid_t start(Waiter waiter)
         return child;
     for (size_t i = 0; i < G_N_ELEMENTS(waiter.caught) && waiter.caught[i]; i++)
         signal(waiter.caught[i], ignore);
-    Waiter paused = {PAUSE};
+    Waiter paused = {.kind = PAUSE};
     if (waiter.has_child && !fork_doomed())
         wait_as(&paused);
     if (waiter.company)
@@ -114,25 +112,27 @@ TEST(stuck, each_way_to_wait)
 {
     const int bitset = FUTEX_WAIT_BITSET_PRIVATE;
     const Waiter waiters[] = {
-        {SLEEP, true, .is_timed = true, .is_absolute = true, CLOCK_MONOTONIC},
-        {SLEEP, true, .is_timed = true, .is_absolute = true, CLOCK_REALTIME},
-        {SLEEP, false, .clock = CLOCK_MONOTONIC},
-        {FUTEX, true, FUTEX_WAIT_PRIVATE},
-        {FUTEX, true, FUTEX_WAIT_PRIVATE, .is_timed = true},
-        {FUTEX, true, bitset, .is_timed = true, .is_absolute = true, CLOCK_MONOTONIC},
-        {FUTEX, true, bitset | FUTEX_CLOCK_REALTIME, true, .is_absolute = true, CLOCK_REALTIME},
-        {FUTEX, false, FUTEX_WAIT},
-        {EPOLL, true, .is_timed = true, .counters = 1},
-        {EPOLL, false, .counters = 2},
-        {EPOLL, false, .pipes = 1},
-        {EPOLL, false},
-        {PAUSE, false},
-        {FUTEX, false, bitset, .caught = {SIGALRM}},
-        {FUTEX, true, bitset, .caught = {SIGALRM, SIGSTKFLT}},
-        {FUTEX, true, bitset, .caught = {SIGUSR1}},
-        {FUTEX, false, bitset, .has_child = true},
-        {FUTEX, true, bitset, .company = BESIDE_STUCK},
-        {FUTEX, false, bitset, .company = BESIDE_PAUSED},
+        {SLEEP, .is_stuck = true, .is_timed = true, .is_absolute = true, .clock = CLOCK_MONOTONIC},
+        {SLEEP, .is_stuck = true, .is_timed = true, .is_absolute = true, .clock = CLOCK_REALTIME},
+        {SLEEP, .is_stuck = false, .clock = CLOCK_MONOTONIC},
+        {FUTEX, .is_stuck = true, .flags = FUTEX_WAIT_PRIVATE},
+        {FUTEX, .is_stuck = true, .flags = FUTEX_WAIT_PRIVATE, .is_timed = true},
+        {FUTEX, .is_stuck = true, .flags = bitset, .is_timed = true, .is_absolute = true,
+         .clock = CLOCK_MONOTONIC},
+        {FUTEX, .is_stuck = true, .flags = bitset | FUTEX_CLOCK_REALTIME, .is_timed = true,
+         .is_absolute = true, .clock = CLOCK_REALTIME},
+        {FUTEX, .is_stuck = false, .flags = FUTEX_WAIT},
+        {EPOLL, .is_stuck = true, .is_timed = true, .counters = 1},
+        {EPOLL, .is_stuck = false, .counters = 2},
+        {EPOLL, .is_stuck = false, .pipes = 1},
+        {EPOLL, .is_stuck = false},
+        {PAUSE, .is_stuck = false},
+        {FUTEX, .is_stuck = false, .flags = bitset, .caught = {SIGALRM}},
+        {FUTEX, .is_stuck = true, .flags = bitset, .caught = {SIGALRM, SIGSTKFLT}},
+        {FUTEX, .is_stuck = true, .flags = bitset, .caught = {SIGUSR1}},
+        {FUTEX, .is_stuck = false, .flags = bitset, .has_child = true},
+        {FUTEX, .is_stuck = true, .flags = bitset, .company = BESIDE_STUCK},
+        {FUTEX, .is_stuck = false, .flags = bitset, .company = BESIDE_PAUSED},
     };
     for (const Waiter *waiter = waiters; waiter < waiters + G_N_ELEMENTS(waiters); waiter++) {
         g_test_message("waiter %td", waiter - waiters);

@@ -32,7 +32,7 @@ static Site read_site(const char *folder, const char *settings)
     const char *file = absolute("settings.toml");
     g_assert_no_errno(chdir(folder));
     g_autoptr(GError) error = NULL;
-    Site site = {config_load(file, NULL, &error)};
+    Site site = {.config = config_load(file, NULL, &error)};
     g_assert_no_errno(chdir(home));
     g_assert_no_error(error);
     g_free(site.config->root);
