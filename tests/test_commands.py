@@ -190,6 +190,7 @@ def test_verify_agrees(project):
     }
 
 
+@pytest.mark.toolchains
 def test_verify_finds_wrong_verdicts(project):
     def falsify(manifest):
         survivors = [each for each in manifest["mutants"] if each["status"] == "survived"]
@@ -204,6 +205,7 @@ def test_verify_finds_wrong_verdicts(project):
     assert "The reference says: killed by test_age.py::Age::test_adult" in output
 
 
+@pytest.mark.toolchains
 def test_verify_tells_a_mutant_that_mostly_fails_from_a_wrong_verdict(project):
     tests = """
         import os, pathlib, own

@@ -8,7 +8,7 @@ from collections import Counter
 
 import pytest
 
-from conftest import TOOLS, slow
+from conftest import TOOLS
 from oracle import FIXTURES, REPOSITORY
 
 TSC = TOOLS / "node-dev/node_modules/.bin/tsc"
@@ -117,7 +117,8 @@ def test_typescript_checks_each_variant(project):
 
 
 @pytest.mark.usefixtures("jvm_tools")
-@pytest.mark.parametrize("tool", ["mvn", slow("gradle")])
+@pytest.mark.toolchains
+@pytest.mark.parametrize("tool", ["mvn", "gradle"])
 def test_mt_plugins_flags(project, tool):
     repo = project.root / "hello"
     shutil.copytree(REPOSITORY / "examples/java-hello", repo)

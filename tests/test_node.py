@@ -73,7 +73,8 @@ def test_threads_skips_retries_and_hooks(project, framework, packages):
     assert project.manifest["mutants"][0]["reason"] == "load"
 
 
-@pytest.mark.parametrize("framework", ["vitest", slow("jest")])
+@pytest.mark.toolchains
+@pytest.mark.parametrize("framework", ["vitest", "jest"])
 def test_a_frameworks_own_features(project, framework):
     link_packages(project.copy(f"js-{framework}").root, "newest")
     snapshots = {path: path.read_bytes() for path in project.root.glob("test/*/*.snap")}

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from conftest import REPOSITORY, TOOLS
+from conftest import REPOSITORY, TOOLS, slow
 
 EXAMPLE = REPOSITORY / "examples/plugins"
 HELLO = json.dumps({"protocol": 1, "operators": [{"name": "own", "category": "logic"}]})
@@ -48,7 +48,7 @@ def test_a_program_may_give_several_edits(project):
         ("exit 1", "has ended"),
         ("read l; echo hello; read l", "not JSON"),
         ("read l; echo '{\"protocol\": 2}'; read l", "does not speak protocol 1"),
-        (f"read l; echo '{HELLO}'; sleep 30", "gave no answer in 10 s, at age.py"),
+        slow(f"read l; echo '{HELLO}'; sleep 30", "gave no answer in 10 s, at age.py"),
         (answering((0, 10**6, "")), "not in order, at whole characters"),
         (answering((0, 1, ""), operator="other"), "has not declared"),
     ],
