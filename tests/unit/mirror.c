@@ -4,6 +4,9 @@
 #include "sandbox/mirror.h"
 #include "sandbox/system.h"
 
+#include <linux/capability.h>
+#include <sys/syscall.h>
+
 #define RIGHT "file=right in/ in/a.py=a link>file"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Mirror, mirror_free)
@@ -157,6 +160,21 @@ TEST(mirror, a_write_is_left_alone_and_hides_no_other_change)
     g_assert_cmpint(status_of("copy/file").st_mtime, ==, 2000);
     restore(mirror, NULL);
     g_assert_cmpstr(listing("copy"), ==, "file=b in/ in/a.py=a link>file locked=a");
+}
+
+TEST(mirror, a_protected_file_is_written_by_its_owner)
+{
+    shell("mkdir origin; echo long >origin/locked; chmod 444 origin/locked");
+    g_autoptr(Mirror) mirror = new_mirror();
+    struct __user_cap_header_struct header = {_LINUX_CAPABILITY_VERSION_3, 0};
+    struct __user_cap_data_struct usual[2];
+    g_assert_no_errno((int)syscall(SYS_capget, &header, usual));
+    struct __user_cap_data_struct none[] = {usual[0], usual[1]};
+    none[0].effective = 0;
+    g_assert_no_errno((int)syscall(SYS_capset, &header, none));
+    g_assert_true(write_text(mirror, "locked", "a", 5000, NULL));
+    g_assert_no_errno((int)syscall(SYS_capset, &header, usual));
+    g_assert_true(file_matches("copy", "locked", "\\Aa\\z"));
 }
 
 TEST(mirror, what_cannot_be_done_is_said)

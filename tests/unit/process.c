@@ -50,6 +50,7 @@ TEST(keeper, the_status_of_a_command)
     g_assert_cmpint(finish(start("exit 0")), ==, 0);
     g_assert_cmpint(finish(start("(exit 9 &); sleep 0.02; exit 3")), ==, 3);
     g_assert_cmpint(finish(start("kill -TERM 0; sleep 5")), ==, 128 + SIGTERM);
+    g_assert_cmpint(finish(start("kill -KILL 0")), ==, 128 + SIGKILL);
     Process process = start("sleep 5");
     g_assert_cmpint(process_finish(&process), ==, 128 + SIGKILL);
     g_assert_cmpint(process.keeper, ==, 0);
@@ -90,6 +91,9 @@ TEST(keeper, a_command_starts_afresh_with_only_its_channels)
     g_assert_true(socket_pair(ends, NULL));
     g_assert_true(fcntl(ends[0], F_GETFD) & fcntl(ends[1], F_GETFD) & FD_CLOEXEC);
     int stray = fcntl(ends[0], F_DUPFD, 20);
+    int input = dup(STDIN_FILENO);
+    g_assert_true(input >= 0);
+    dup2(ends[0], STDIN_FILENO);
     signal(SIGUSR1, SIG_IGN);
     Launch launch = {
         .descriptors = {[KEEPER_FIRST_CHANNEL] = ends[1], ends[1], [KEEPER_JANITOR] = ends[1]}};
@@ -98,6 +102,8 @@ TEST(keeper, a_command_starts_afresh_with_only_its_channels)
                    "echo $all $(ulimit -Hc) $(readlink /proc/$$/fd/0) >seen; kill -USR1 $$",
                    launch);
     signal(SIGUSR1, SIG_DFL);
+    dup2(input, STDIN_FILENO);
+    close(input);
     g_assert_cmpint(finish(process), ==, 128 + SIGUSR1);
     g_assert_cmpstr(listing("."), ==, "seen=01234 0 /dev/null");
     close(stray);
@@ -280,11 +286,28 @@ TEST(meter, only_what_is_written_from_the_start_on_counts)
     process_finish(&process);
 }
 
+#define ONE_CORE "core=$(taskset -cp $$ | grep -o '[0-9]*$'); taskset -cp $core $$;"
+
+TEST(meter, earlier_waits_for_a_core_earn_no_time)
+{
+    Process process =
+        start(ONE_CORE "for n in 1 2 3; do (i=0; while [ $((i += 1)) -lt 40000 ]; do :;"
+                       "done; echo 1 >$n; sleep 0.3; sleep 5) & done; wait");
+    await_pid("1");
+    await_pid("2");
+    await_pid("3");
+    g_auto(Meter) meter = meter_start((Usage){.seconds = 0.6});
+    g_assert_true(meter_wait(&meter, &process, -1, NULL));
+    process_finish(&process);
+    g_assert_cmpfloat(meter.queued, <, 0.3);
+    g_assert_cmpfloat(meter.used.seconds - meter.queued, >, 0.6);
+    g_assert_cmpstr(meter.exceeded, ==, "time");
+}
+
 TEST(meter, waiting_for_a_core_does_not_count)
 {
     Meter meter = meter_start((Usage){.seconds = 0.2});
-    const char *crowd = "core=$(taskset -cp $$ | grep -o '[0-9]*$'); taskset -cp $core $$;"
-                        "for n in 1 2 3 4; do (" WORK ") & done; wait";
+    const char *crowd = ONE_CORE "for n in 1 2 3 4; do (" WORK ") & done; wait";
     g_assert_cmpstr(exceeded(crowd, &meter), ==, "time");
     g_assert_cmpfloat(meter.queued, >, 0.15);
     g_assert_cmpfloat(meter.used.seconds, >, 0.35);

@@ -1,5 +1,6 @@
 #include "unit.h"
 
+#include "base/text.h"
 #include "sandbox/builds.h"
 #include "sandbox/master.h"
 #include "source/glob.h"
@@ -161,6 +162,23 @@ TEST(sandbox, without_a_setting_it_lies_among_the_temporary_files)
                     taken(path_resolve(g_get_tmp_dir())));
 }
 
+/* Where it is made, or where that has failed. */
+static const char *place_for(const char *root)
+{
+    g_auto(Site) site = read_site("project", "");
+    g_free(site.config->root);
+    site.config->root = path_resolve(root);
+    g_autoptr(GError) error = NULL;
+    site.sandbox = sandbox_new(site.config, site.entries, &error);
+    return g_intern_string(error ? error->message : site.sandbox->folder);
+}
+
+TEST(sandbox, it_never_lies_within_the_project_unasked)
+{
+    assert_like(place_for(g_get_tmp_dir()), "*/var/tmp*");
+    g_assert_true(text_matches("(\\A| )/tmp[/:]", place_for("/")));
+}
+
 TEST(sandbox, the_cache_of_each_build_tool_is_made)
 {
     const char *cases[][2] = {{"mvn test", ".m2/ .m2/repository/"},
@@ -270,6 +288,7 @@ TEST(workspace, the_end_of_a_long_output_begins_with_a_whole_line)
     g_autoptr(Workspace) workspace = workspace_new(site.sandbox, 1, NULL);
     assert_like(output_of(workspace, "seq 100001 102000"), "100859\n*\n102000");
     assert_like(taken(workspace_output(workspace)), "100001\n*\n102000\n");
+    g_assert_cmpstr(output_of(workspace, "printf x"), ==, "x");
     g_assert_cmpstr(output_of(workspace, "seq 2"), ==, "1\n2");
     g_assert_cmpstr(output_of(workspace, "printf '\\033[1;31mred\\033[m \\033[2J'"), ==,
                     "red \\x1b[2J");
