@@ -258,6 +258,16 @@ def test_a_group_that_loads_slowly_is_tried_whole_at_once(project):
     assert model.run().of(1) == ["a,b,c,d company"]
 
 
+@pytest.mark.parametrize("who", [{"at_load": {1}}, {"loaded_by": {"g": {1}}}], ids=["all", "one"])
+def test_code_that_runs_as_groups_load_is_first_tried_on_what_calls_its_neighbour(project, who):
+    caller = check("b", runs={2}, fails=lambda trial: trial.line == 1, seconds=0.5, group="g")
+    tests = [check("a", group="g"), caller, check("c", seconds=1, group="g")]
+    near = {1: {"near_sites": [1001, 1002]}}
+    model = Model(project, tests, lines=2, loads={"g": 0.01}, placements=near, **who).run()
+    assert model.verdicts()[0] == "killed by b"
+    assert [each.split()[0] for each in model.of(1)] == ["b"]
+
+
 def test_code_that_a_group_runs_at_load_is_tried_on_that_group(project):
     model = Model(project, [check("a", group="g"), check("b", group="h")], loads={"g": 1, "h": 1})
     model.loaded_by = {"h": {1}}

@@ -196,28 +196,41 @@ static bool try_likely_tests(Case *c, const Placement *placement, Finding *findi
 }
 
 /* Each trial of such a runner loads anew, so a few tests are tried first only where a group's tests
- * take longer than its loading. A mutant survives only once the whole groups have passed. */
-static bool try_reaching_groups(Case *c, Reach reach, Finding *finding)
+ * take longer than its loading. */
+static bool try_before_groups(Case *c, GArray *likely, Finding *finding)
 {
     const Suite *suite = c->bench->suite;
-    g_autoptr(GArray) ranked = ranked_copy(c, reach.tests);
+    g_autoptr(GArray) ranked = ranked_copy(c, likely);
     g_autoptr(GArray) chosen = array_of(guint);
     select_tests(c, ranked, chosen, chosen);
-    g_autoptr(GArray) company = suite_company_of(suite, ranked);
     const Test *first = chosen->len ? suite_test_at(suite, chosen, 0) : NULL;
     double whole = first ? suite_seconds_of(suite, first->group->tests) : 0;
+    if (!first || whole - first->seconds <= first->group->load_seconds)
+        return true;
+    g_autoptr(GArray) alone = tests_only(first);
+    g_autoptr(GArray) near = tests_beside(suite, chosen, first);
+    g_array_sort(near, compare_indexes);
+    bool is_few = near->len > 1 && 2 * suite_seconds_of(suite, near) < whole;
+    return case_try_tests(c, alone, false, 0, finding) &&
+           (*finding != FINDING_CLEAN || !is_few || case_try_tests(c, near, false, 0, finding));
+}
+
+/* A mutant survives only once the whole groups have passed. */
+static bool try_reaching_groups(Case *c, const Placement *placement, Reach reach, Finding *finding)
+{
+    const Suite *suite = c->bench->suite;
+    GArray *callers =
+        reach.at_load || reach.by_groups ? suite_first_callers(suite, placement->near_sites) : NULL;
     *finding = FINDING_CLEAN;
-    if (first && whole - first->seconds > first->group->load_seconds) {
-        g_autoptr(GArray) alone = tests_only(first);
-        g_autoptr(GArray) near = tests_beside(suite, chosen, first);
-        g_array_sort(near, compare_indexes);
-        bool is_few = near->len > 1 && 2 * suite_seconds_of(suite, near) < whole;
-        if (!case_try_tests(c, alone, false, 0, finding) ||
-            (*finding == FINDING_CLEAN && is_few && !case_try_tests(c, near, false, 0, finding)))
-            return false;
-    }
-    return *finding == FINDING_RULED || *finding == FINDING_RETRY || !company->len ||
-           case_try_whole(c, c->worker->fast, company, finding);
+    if (!try_before_groups(c, callers ? callers : reach.tests, finding))
+        return false;
+    if (*finding == FINDING_RULED || *finding == FINDING_RETRY)
+        return true;
+    if (reach.at_load)
+        return case_try_whole(c, c->worker->fast, NULL, finding);
+    g_autoptr(GArray) ranked = ranked_copy(c, reach.tests);
+    g_autoptr(GArray) company = suite_company_of(suite, ranked);
+    return !company->len || case_try_whole(c, c->worker->fast, company, finding);
 }
 
 /* For a mutant that runs at load, whose killers no coverage points to. */
@@ -260,8 +273,7 @@ bool case_try_reach(Case *c, const Placement *placement, Reach reach, Finding *f
     if (*finding == FINDING_RULED || *finding == FINDING_RETRY)
         return true;
     if (suite_has_groups(c->bench->suite))
-        return reach.at_load ? case_try_whole(c, c->worker->fast, NULL, finding)
-                             : try_reaching_groups(c, reach, finding);
+        return try_reaching_groups(c, placement, reach, finding);
     bool was_tried = reach.at_load ? try_likely_tests(c, placement, finding)
                                    : try_reaching_tests(c, reach, finding);
     return was_tried &&

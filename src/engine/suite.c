@@ -147,8 +147,10 @@ static void learn_site(Suite *suite, gsize number, const Test *test, Group *grou
         return;
     }
     /* What a test with random inputs runs differs from run to run, whatever the order. */
-    if (is_forward || test->is_chancy)
+    if (is_forward)
         g_array_append_val(site->tests, test->index);
+    else if (test->is_chancy && !suite_test_runs(suite, test, number))
+        g_array_sort(g_array_append_val(site->tests, test->index), compare_indexes);
     guint64 mark = (test->index + 1ULL) * 0x9e3779b97f4a7c15ULL;
     if (!test->is_chancy)
         site->imbalance += (mark ^ mark >> 29) * (is_forward ? 1 : -1);
@@ -270,6 +272,17 @@ GStrv suite_left_out(const Suite *suite, GHashTable *more)
     return g_strv_builder_end(keys);
 }
 
+GArray *suite_first_callers(const Suite *suite, const GArray *sites)
+{
+    for (guint i = 0; sites && i < sites->len; i++) {
+        const Site *site =
+            g_hash_table_lookup(suite->sites, GSIZE_TO_POINTER(g_array_index(sites, gsize, i)));
+        if (site && site->tests->len)
+            return site->tests;
+    }
+    return NULL;
+}
+
 bool suite_test_runs(const Suite *suite, const Test *test, gsize site)
 {
     const Site *known = g_hash_table_lookup(suite->sites, GSIZE_TO_POINTER(site));
@@ -289,6 +302,7 @@ static void add_site(const Suite *suite, gsize number, Reach *reach, bool *is_re
     if (!site)
         return;
     reach->at_load |= site->at_load;
+    reach->by_groups |= site->groups != NULL;
     reach->is_unsteady |= site->imbalance != 0;
     mark_reached(site->tests, is_reached);
     for (const GSList *each = site->groups; each; each = each->next)

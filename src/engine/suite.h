@@ -84,12 +84,16 @@ GArray *suite_company_of(const Suite *suite, const GArray *tests);
 /* The keys of the tests that are left out, and of those in the set `more`, if given. */
 GStrv suite_left_out(const Suite *suite, GHashTable *more);
 
+/* The tests that themselves run the first of `sites` that any does. NULL if there is none. */
+GArray *suite_first_callers(const Suite *suite, const GArray *sites);
+
 /* Whether the baseline has seen that. */
 bool suite_test_runs(const Suite *suite, const Test *test, gsize site);
 
 typedef struct {
     GArray *tests;    /* sorted indexes; shared, and owned by the suite */
     bool at_load;     /* it also runs outside any test */
+    bool by_groups;   /* or as a group loads, all of whose tests then count */
     bool is_unsteady; /* who runs it depends on the order: it fills a cache, say */
 } Reach;
 

@@ -2,6 +2,8 @@
 
 #include "config/node.h"
 
+#define NEAR_SWITCHES 8
+
 #define MEMORY_FACTOR 4
 #define LEAST_WRITTEN_LIMIT (256 * MEBIBYTE)
 
@@ -96,7 +98,12 @@ void placement_by_switch(Placement *placement, const Switches *switches, const M
     if (!sites[0])
         return;
     GArray *all = g_array_append_vals(array_of(gsize), sites, 2);
-    *placement = (Placement){METHOD_SWITCH, all, g_array_ref(all), g_array_ref(all), false};
+    GArray *near = g_array_copy(all);
+    /* What runs at load mostly sets up the code that follows it. */
+    for (gsize next = sites[0] + 1; next <= MIN(sites[0] + NEAR_SWITCHES, switches_count(switches));
+         next++)
+        g_array_append_val(near, next);
+    *placement = (Placement){METHOD_SWITCH, all, g_array_ref(all), near, false};
 }
 
 void placement_clear(Placement *placement)
