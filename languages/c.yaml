@@ -34,7 +34,7 @@ toolchains:
   - {file: CMakeLists.txt, build: *configure, test: *ctest}
 
 # xmltest.c is a test; latest.c, contest.c, shortest.c, fastest.c and attest.c are not.
-tests: ["**/{test,test[_-]*,*[!anrst]test,*tests,*unittest,*Test}.{c,h,cc,cpp,cxx,hpp}"]
+tests: ["**/{test,test[_-]*,*[!anrst]test,tests,runtests,*[!n]tests,*unittest,*Test}.{c,h,cc,cpp,cxx,hpp}"]
 not_sources: ["{deps,external,extern,contrib,subprojects,cmake,cmake-build-*}", "**/{fuzz,fuzzing,CMakeFiles}"]
 
 skip:

@@ -112,13 +112,14 @@ static int emits_nothing(const char *path, guint depth)
     g_autofree char *text =
         depth < DEEPEST_SCRIPT ? file_read_text(path, path, MEBIBYTE, NULL) : NULL;
     g_autoptr(GMatchInfo) own = text ? find(SETTING("noEmit") "(?<value>true|false)", text) : NULL;
+    g_autofree char *value = own ? part(own, "value") : NULL;
+    if (value)
+        return same(value, "true");
     g_autoptr(GMatchInfo) bases =
         text ? find(SETTING("extends") "(?<names>" BASES ")", text) : NULL;
-    g_autofree char *value = own ? part(own, "value") : bases ? part(bases, "names") : NULL;
-    if (own)
-        return same(value, "true");
+    g_autofree char *names = bases ? part(bases, "names") : NULL;
     g_autofree char *folder = g_path_get_dirname(path);
-    g_autoptr(GMatchInfo) each = bases ? find("\"(?<name>\\.[^\"]*?)(?:\\.json)?\"", value) : NULL;
+    g_autoptr(GMatchInfo) each = names ? find("\"(?<name>\\.[^\"]*?)(?:\\.json)?\"", names) : NULL;
     int said = -1;
     for (; each && g_match_info_matches(each); g_match_info_next(each, NULL)) {
         g_autofree char *name = part(each, "name");
@@ -132,11 +133,12 @@ static int emits_nothing(const char *path, guint depth)
 static bool is_type_check(const char *folder, const char *command)
 {
     g_autoptr(GMatchInfo) call = find(TYPE_CHECK, command);
-    g_autofree char *named = call ? part(call, "project") : NULL;
+    if (!call)
+        return false;
+    g_autofree char *named = part(call, "project");
     g_autofree char *path =
-        call ? path_join(folder, named, g_str_has_suffix(named, ".json") ? "" : "tsconfig.json")
-             : NULL;
-    return call && (strstr(command, "--noEmit") || emits_nothing(path, 0) > 0);
+        path_join(folder, named, g_str_has_suffix(named, ".json") ? "" : "tsconfig.json");
+    return strstr(command, "--noEmit") || emits_nothing(path, 0) > 0;
 }
 
 static bool add_chain(GPtrArray *steps, Scope scope, const char *chain);

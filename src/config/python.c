@@ -171,8 +171,7 @@ static char *unittest_command(const Config *config, const GPtrArray *entries)
         if (entry->kind != ENTRY_FILE || !below || !glob_matches(test_modules, below) ||
             !g_file_get_contents(path, &text, NULL, NULL))
             continue;
-        if (g_regex_match_simple("^(def test|(import|from) pytest)", text,
-                                 G_REGEX_MULTILINE | G_REGEX_RAW, 0))
+        if (text_matches("(?m)^(def test|(import|from) pytest)", text))
             return NULL;
         g_autofree char *folder = g_path_get_dirname(path);
         if (!start && strstr(text, "TestCase"))

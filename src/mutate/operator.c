@@ -31,7 +31,7 @@ const Operator *operator_read(const json_t *data, GError **error)
     const char *category = json_text_at(data, "category");
     const char *severity = json_text_at(data, "severity");
     bool is_sound =
-        ((name && text_matches("^[\\w.-]+\\z", name)) ||
+        (text_matches("^[\\w.-]+\\z", name) ||
          fail(error, FAULT_USAGE, "an operator needs a `name` of letters, digits and dashes")) &&
         (category || fail(error, FAULT_USAGE, "it needs a `category`: one of " CATEGORIES)) &&
         text_choose("category", category, (const char *const *)categories, error) >= 0 &&

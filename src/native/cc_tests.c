@@ -1,6 +1,7 @@
 #include "native/cc_tests.h"
 
 #include "base/files.h"
+#include "base/text.h"
 #include "config/native.h"
 #include "native/programs.h"
 
@@ -100,8 +101,8 @@ static bool ask_meson(Build *build, const char *command, GError **error)
     g_autofree char *script = g_strdup_printf("%s --wrapper \"'%s'\"", command, spy);
     if (!programs_spy(build, script, name_call, error))
         return false;
-    if (build->has_failed || !g_regex_match_simple("^Skipped: +0\\b|\\A(?![\\s\\S]*^Skipped:)",
-                                                   build->log->str, G_REGEX_MULTILINE, 0))
+    if (build->has_failed ||
+        !text_matches("(?m)^Skipped: +0\\b|\\A(?![\\s\\S]*^Skipped:)", build->log->str))
         json_array_clear(build->programs);
     build->has_failed = false;
     build->seconds = 0;

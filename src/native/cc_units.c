@@ -122,11 +122,12 @@ static char *digest_headers(const Build *build)
     return digest_text(digest, DIGEST_LENGTH);
 }
 
-/* `passed` is a digest of what the unit was when it last passed; NULL if it was not chosen. */
+/* `passed` is a digest of what the unit was when it last passed; NULL if it was not chosen.
+   With no digest for `now`, it is always checked. */
 static bool check_unit(Build *build, const char *call, json_t *passed, const char *now,
                        GError **error)
 {
-    if (!passed || same(json_string_value(passed), now))
+    if (!passed || (now && same(json_string_value(passed), now)))
         return true;
     /* gcc reads each line of an error again to show it, and clang stops at twenty errors. */
     g_autofree char *script =
@@ -138,7 +139,7 @@ static bool check_unit(Build *build, const char *call, json_t *passed, const cha
     build->has_failed = false;
     if (!build_run(build, script, error))
         return false;
-    json_string_set(passed, build->has_failed ? "" : now);
+    json_string_set(passed, build->has_failed || !now ? "" : now);
     build->has_failed |= had_failed;
     return true;
 }
@@ -158,9 +159,8 @@ bool cc_units_check(Build *build, GError **error)
         digest_add(digest, headers);
         add_text(digest, file);
         /* Any other file was chosen for a source that it includes. */
-        g_autofree char *now = g_hash_table_contains(own, calls)
-                                   ? digest_text(digest, DIGEST_LENGTH)
-                                   : g_uuid_string_random();
+        g_autofree char *now =
+            g_hash_table_contains(own, calls) ? digest_text(digest, DIGEST_LENGTH) : NULL;
         for (size_t i = 0; i < json_array_size(calls); i++) {
             const char *call = json_string_value(json_array_get(calls, i));
             json_t *passed = json_object_get(json_object_get(build->units, "chosen"), call);

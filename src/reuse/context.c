@@ -1,6 +1,7 @@
 #include "reuse/context.h"
 
 #include "base/files.h"
+#include "base/text.h"
 #include "source/git.h"
 #include "source/tree.h"
 
@@ -15,8 +16,7 @@
 
 static void add_variable(json_t *variables, const char *name, const char *value, const char *root)
 {
-    bool is_secret =
-        g_regex_match_simple(SECRET_VARIABLES, name, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+    bool is_secret = text_matches("(?i)" SECRET_VARIABLES, name);
     g_autoptr(GString) text = g_string_new(is_secret && *value ? "set" : value);
     g_string_replace(text, root, "", 0);
     g_autofree char *escaped = g_strescape(text->str, NULL);

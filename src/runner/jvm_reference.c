@@ -1,5 +1,6 @@
 #include "runner/jvm_reference.h"
 
+#include "base/text.h"
 #include "config/jvm.h"
 #include "runner/junit_reports.h"
 #include "runner/jvm_build.h"
@@ -9,7 +10,7 @@
 /* The end of the output has the summary of Gradle or Maven, or the end of Maven's list of errors.
  */
 #define COMPILE_ERROR                                                                              \
-    "Compilation (failure|failed|error)|^\\S*\\[ERROR\\] .*\\.(java|kt):( ?[[(])?\\d+"
+    "(?m)Compilation (failure|failed|error)|^\\S*\\[ERROR\\] .*\\.(java|kt):( ?[[(])?\\d+"
 
 static GPtrArray *left_out_names(const Setting *setting, const Trial *trial)
 {
@@ -71,8 +72,7 @@ void jvm_reference_conclude(const Setting *setting, const Trial *trial, Outcome 
     }
     if (outcome->result == RESULT_PASSED && names->len && failed->len)
         outcome->result = RESULT_FAILED;
-    if (outcome->result == RESULT_FAILED && !failed->len &&
-        g_regex_match_simple(COMPILE_ERROR, output, G_REGEX_MULTILINE, 0))
+    if (outcome->result == RESULT_FAILED && !failed->len && text_matches(COMPILE_ERROR, output))
         outcome->result = RESULT_INVALID;
     junit_reports_blame(setting, failed, outcome);
 }

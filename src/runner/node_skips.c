@@ -1,6 +1,7 @@
 #include "runner/node_skips.h"
 
 #include "base/files.h"
+#include "base/text.h"
 #include "config/node.h"
 
 /* Between a test's file, its suites and its own title, in its name. */
@@ -90,8 +91,7 @@ static bool add_pattern(Step *step, const char *pattern, const Sandbox *sandbox)
     }
     g_free(step->command);
     step->command = g_strdup(command->str);
-    return is_mocha || !g_regex_match_simple(" (-t|--test-?name-?pattern)\\b", step->arguments,
-                                             G_REGEX_CASELESS, 0);
+    return is_mocha || !text_matches("(?i) (-t|--test-?name-?pattern)\\b", step->arguments);
 }
 
 char *node_script_with_skips(const Setting *setting, const Trial *trial)

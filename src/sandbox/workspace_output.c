@@ -40,10 +40,12 @@ char *workspace_last_output(const Workspace *workspace)
 /* "" unless the output tells of a write that containment may have refused. */
 static char *explain_refusal(const Workspace *workspace)
 {
+    if (!workspace->is_contained)
+        return g_strdup("");
     g_autofree char *output = workspace_output(workspace);
     g_autoptr(GRegex) refusal = g_regex_new(REFUSAL, G_REGEX_CASELESS, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
-    if (!workspace->is_contained || !g_regex_match(refusal, output, 0, &match))
+    if (!g_regex_match(refusal, output, 0, &match))
         return g_strdup("");
     g_autofree char *line = g_match_info_fetch(match, 0);
     g_autofree char *shown = text_one_line(line, -1, REFUSAL_WIDTH);

@@ -82,7 +82,7 @@ static char *read_name(const char *text)
     return g_strcompress(name + 1);
 }
 
-/* "+12,3 return pattern && text && g_regex_match_simple" */
+/* "+12,3 @@" */
 static void add_hunk(GArray *lines, const char *text)
 {
     char *end;

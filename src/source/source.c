@@ -1,6 +1,7 @@
 #include "source/source.h"
 
 #include "base/files.h"
+#include "base/text.h"
 
 #include <sys/stat.h>
 
@@ -90,7 +91,7 @@ static char *declared_encoding(const GRegex *declaration, const char *data, gsiz
         !g_regex_match_full(declaration, data, (gssize)size, 0, 0, &match, NULL))
         return NULL;
     g_autofree char *name = g_match_info_fetch(match, 1);
-    if (g_regex_match_simple("^utf[-_]?8", name, G_REGEX_CASELESS, 0))
+    if (text_matches("(?i)^utf[-_]?8", name))
         return NULL;
     g_autoptr(GRegex) separator = g_regex_new("(?<=latin)[-_]", G_REGEX_CASELESS, 0, NULL);
     return g_strdelimit(g_regex_replace(separator, name, -1, 0, "", 0, NULL), "_", '-');

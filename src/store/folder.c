@@ -18,12 +18,11 @@ char *store_path_for_writing(const char *root, const char *name, GError **error)
 Descriptor store_lock(const char *root, GError **error)
 {
     g_autofree char *path = store_path_for_writing(root, "lock", error);
-    int file = path ? open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666) : -1;
+    g_auto(Descriptor) file =
+        path ? open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666) : -1;
     if (path && (file < 0 || flock(file, LOCK_EX) != 0)) {
         fail_errno(error, "cannot lock %s", path);
-        if (file >= 0)
-            close(file);
         return -1;
     }
-    return file;
+    return g_steal_fd(&file);
 }
