@@ -10,8 +10,7 @@
 
 /* See src/native/board.h. */
 struct sabot_board {
-    long long mutant, steps_left;
-    unsigned char hits[1];
+    long long mutant, steps_left, hits[1];
 };
 
 #ifdef __cplusplus
@@ -46,7 +45,7 @@ SABOT_UNWATCHED static int sabot_on(int site)
         sabot_attach();
     if (site && site != sabot_shared->mutant && sabot_shared->mutant >= 0)
         return 0;
-    *((volatile unsigned char *)sabot_shared->hits + site) = 1;
+    *((volatile long long *)sabot_shared->hits + site) += 1;
     if (--sabot_shared->steps_left < 0)
         __builtin_trap();
     return site && site == sabot_shared->mutant;

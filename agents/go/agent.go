@@ -9,7 +9,7 @@ import (
 // See src/native/board.h.
 type sabot_board struct {
 	mutant, stepsLeft int64
-	hits              [SABOT_SIZE - 16]byte
+	hits              [SABOT_SIZE/8 - 2]int64
 }
 
 var sabot_shared *sabot_board
@@ -23,7 +23,7 @@ func sabot_on(site int64) bool {
 	if site != 0 && site != board.mutant && board.mutant >= 0 {
 		return false
 	}
-	board.hits[site] = 1
+	board.hits[site]++
 	if board.stepsLeft--; board.stepsLeft < 0 {
 		sabot_syscall.Exit(1)
 	}

@@ -2,14 +2,14 @@
 #![no_std]
 
 use core::ptr::null_mut;
-use core::sync::atomic::{AtomicI64, AtomicPtr, AtomicU8, Ordering::Relaxed};
+use core::sync::atomic::{AtomicI64, AtomicPtr, Ordering::Relaxed};
 
 /// See src/native/board.h.
 #[repr(C)]
 struct Board {
     mutant: AtomicI64,
     steps_left: AtomicI64,
-    hits: [AtomicU8; SABOT_SIZE - 16],
+    hits: [AtomicI64; SABOT_SIZE / 8 - 2],
 }
 
 extern "C" {
@@ -57,7 +57,8 @@ fn tell(site: i64) -> bool {
     if site != 0 && site != mutant && mutant >= 0 {
         return false;
     }
-    board.hits[site as usize].store(1, Relaxed);
+    let hits = &board.hits[site as usize];
+    hits.store(hits.load(Relaxed) + 1, Relaxed);
     let left = board.steps_left.load(Relaxed) - 1;
     board.steps_left.store(left, Relaxed);
     if left < 0 {

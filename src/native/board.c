@@ -8,7 +8,7 @@
 
 gsize board_size(guint mutant_count)
 {
-    return sizeof(Board) + mutant_count + 1;
+    return sizeof(Board) + (mutant_count + 1) * sizeof(gint64);
 }
 
 Board *board_open(const char *path, guint mutant_count, GError **error)
@@ -28,11 +28,15 @@ void board_close(Board *board, guint mutant_count)
     munmap(board, board_size(mutant_count));
 }
 
-void board_take_hits(Board *board, guint mutant_count, GArray *sites)
+gint64 board_take_hits(Board *board, guint mutant_count, GArray *sites)
 {
+    gint64 most = 0;
     for (gsize number = 1; sites && number <= mutant_count; number++) {
         if (board->hits[number])
             g_array_append_val(sites, number);
+        most = MAX(most, board->hits[number]);
     }
-    memset(board->hits, 0, mutant_count + 1);
+    gint64 steps = board->hits[0] + most;
+    memset(board->hits, 0, board_size(mutant_count) - sizeof(Board));
+    return steps;
 }

@@ -42,9 +42,8 @@ static bool watch(Survey *survey, const json_t *program, const char *name, Sight
                      (Call){program, name ? names : NULL, BOARD_SURVEY, G_MAXINT64, false, 0},
                      survey->trial->limits, &own, error))
         return false;
-    *sight = (Sight){own.result, own.used.seconds, own.used.seconds,
-                     G_MAXINT64 - build->board->steps_left, array_of(gsize)};
-    board_take_hits(build->board, count, sight->sites);
+    *sight = (Sight){own.result, own.used.seconds, own.used.seconds, 0, array_of(gsize)};
+    sight->steps = board_take_hits(build->board, count, sight->sites);
     readings_take(survey->readings, build->setting, sight->sites);
     Usage *used = &survey->outcome->used;
     *used = (Usage){used->seconds + own.used.seconds, MAX(used->memory, own.used.memory),

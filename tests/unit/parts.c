@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "config/python.h"
+#include "native/board.h"
 #include "source/glob.h"
 #include "source/source.h"
 
@@ -70,4 +71,15 @@ TEST(parts, commands_survive_a_shell)
     g_auto(GStrv) again = NULL;
     g_assert_true(g_shell_parse_argv(line, NULL, &again, NULL));
     g_assert_cmpstrv(again, words);
+}
+
+TEST(parts, a_survey_counts_the_steps_of_loops_and_of_the_busiest_switch_alone)
+{
+    Board *board = board_open("board", 3, NULL);
+    memcpy(board->hits, (gint64[]){1000, 20, 0, 300}, 4 * sizeof(gint64));
+    g_autoptr(GArray) sites = array_of(gsize);
+    g_assert_cmpint(board_take_hits(board, 3, sites), ==, 1300);
+    g_assert_cmpint(board_take_hits(board, 3, sites), ==, 0);
+    g_assert_cmpmem(sites->data, sites->len * sizeof(gsize), ((gsize[]){1, 3}), 2 * sizeof(gsize));
+    board_close(board, 3);
 }
