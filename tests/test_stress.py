@@ -23,6 +23,12 @@ WAITS = """
         for _ in range(600):
             time.sleep(0 if (outside / "go on").exists() else 0.05)
 """
+FILLS = """
+    import age, pathlib, tempfile
+    def test_fills():
+        if not age.is_adult(30):
+            pathlib.Path(tempfile.gettempdir(), "large").write_bytes(bytes(20 << 20))
+"""
 
 
 def run_with_mounts(project, script):
@@ -50,6 +56,14 @@ def test_a_disk_that_is_full_at_any_point(project, folder):
     assert pages > 1
     project.write({".sabot/runs/latest.json": (project.outside / "latest.json").read_bytes()})
     assert project.verdicts() == expected("plain")
+
+
+def test_a_failure_on_a_disk_that_has_filled_since_the_baseline_is_no_kill(project):
+    project.copy("plain").write({"test_age.py": FILLS})
+    done = run_with_mounts(project, 'mount -t tmpfs -o size=16m none "$TMPDIR"; "$SABOT" run')
+    assert done.returncode == 4
+    assert "Baseline" in done.stderr
+    assert "the disk is full" in done.stderr
 
 
 def test_a_read_only_project(project):

@@ -119,6 +119,8 @@ static bool run_and_restore(Worker *worker, Runner *runner, const Trial *trial, 
     double start = seconds_now();
     outcome_clear(outcome);
     if (!runner->type->run(runner, trial, outcome, error) ||
+        (outcome->result != RESULT_PASSED &&
+         !workspace_check_room(worker->setting.workspace, error)) ||
         !workspace_restore(worker->setting.workspace, &changes, error))
         return false;
     log_trial(runner, trial, outcome, seconds_now() - start);

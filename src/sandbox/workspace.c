@@ -6,7 +6,10 @@
 #include "sandbox/system.h"
 
 #include <fcntl.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
+
+#define LEAST_ROOM ((guint64)4 * MEBIBYTE)
 
 #define SEPARATORS "\\s:;,='\"`<>|&(){}[\\]"
 
@@ -226,6 +229,19 @@ bool workspace_run(Workspace *workspace, char *const *command, char *const *env,
     bool ended = meter_wait(meter, &process, -1, error);
     *status = process_finish_timed(&process, &meter->cpu_seconds);
     return ended;
+}
+
+bool workspace_check_room(const Workspace *workspace, GError **error)
+{
+    struct statvfs disk;
+    if (statvfs(workspace->folder, &disk) != 0)
+        return fail_errno(error, "cannot read %s", workspace->folder);
+    /* A total of 0 stands for no limit. */
+    bool is_full = (disk.f_blocks && (guint64)disk.f_bavail * disk.f_frsize < LEAST_ROOM) ||
+                   (disk.f_files && !disk.f_favail);
+    return !is_full || fail(error, FAULT_INTERNAL,
+                            "the disk is full at %s, so a failure of the tests says nothing",
+                            workspace->sandbox->folder);
 }
 
 GStrv workspace_shell_command(const Workspace *workspace, OptionId option)

@@ -64,6 +64,9 @@ bool workspace_start(Workspace *workspace, Process *process, char *const *comman
 bool workspace_run(Workspace *workspace, char *const *command, char *const *env, Meter *meter,
                    int *status, GError **error);
 
+/* Fails if its disk is about full, since any command may then fail for that alone. */
+bool workspace_check_room(const Workspace *workspace, GError **error);
+
 /* The words that hand the command of an option to the shell. */
 GStrv workspace_shell_command(const Workspace *workspace, OptionId option);
 
