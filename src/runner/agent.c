@@ -214,8 +214,7 @@ static void cut(Course *course, Meter *meter)
         course->outcome->reason = meter->exceeded;
         course->has_result = course->was_cut = true;
     }
-    kill_descendants(course->child);
-    kill(course->child, SIGKILL);
+    process_kill_branch(course->zygote->process, course->child);
     meter->limits = (Usage){.seconds = meter->used.seconds + REPORT_SECONDS};
     meter->exceeded = NULL;
     course->child = 0;

@@ -94,6 +94,18 @@ int process_finish(Process *process)
     return process_finish_timed(process, &(double){0});
 }
 
+void process_kill_branch(const Process *process, pid_t top)
+{
+    g_autoptr(GArray) own = array_of(pid_t);
+    list_descendants(process->keeper, own);
+    for (guint i = 0; i < own->len; i++) {
+        if (g_array_index(own, pid_t, i) == top) {
+            kill_descendants(top);
+            kill(top, SIGKILL);
+        }
+    }
+}
+
 bool process_kill_strays(const Process *process)
 {
     for (bool found = false;; found = true) {

@@ -21,6 +21,9 @@ bool process_start(Process *process, Launch launch, GError **error);
 int process_finish(Process *process);
 int process_finish_timed(Process *process, double *cpu_seconds);
 
+/* Kills `top` and all below it, unless it is none of the command's: tests may have named it. */
+void process_kill_branch(const Process *process, pid_t top);
+
 /* Kills what has left the command's tree of processes, and says whether there was anything. */
 bool process_kill_strays(const Process *process);
 

@@ -154,6 +154,19 @@ TEST(keeper, all_descendants_are_killed_at_once)
     }
 }
 
+TEST(keeper, a_branch_is_killed_only_for_its_own_command)
+{
+    Process own = start("sh -c 'sleep 5 & echo $! >leaf; echo $$ >top; wait; sleep 5'; exit 7");
+    Process other = start("sleep 5 & echo $! >other; wait; exit 8");
+    pid_t top = await_pid("top");
+    double start = seconds_now();
+    process_kill_branch(&other, top);
+    process_kill_branch(&other, await_pid("other"));
+    g_assert_true(finish(other) == 8 && is_alive(top) && is_alive(await_pid("leaf")));
+    process_kill_branch(&own, top);
+    g_assert_true(finish(own) == 7 && seconds_now() - start < 4);
+}
+
 TEST(keeper, the_janitor_waits_for_the_end_of_its_lifeline)
 {
     shell("mkdir -p doomed/in");
