@@ -210,6 +210,9 @@ switches:
     string_literal:
       parts: [string_content, escape_sequence]
       line_breaks: {'(?<!\\)((?:\\\\)*)\K\\\r?\n\s*': "", '\r?\n': '\n'}
+  untyped: |-
+    (?x) \A\(? (None | (Ok|Err)\(.* | [\w:]*::(default|new|empty)\(\) | (&|vec!)?\[\] | -?[\d._]+
+    | .*\.(collect|parse|into|sum)\(\)) \)?\z
   # Their types come from how they are used.
   mentions: |
     (let_declaration pattern: (identifier) @local !type !value)

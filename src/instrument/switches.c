@@ -1,4 +1,5 @@
 #include "base/parallel.h"
+#include "base/text.h"
 #include "instrument/mentions.h"
 #include "instrument/switch.h"
 #include "mutate/proposals.h"
@@ -74,11 +75,24 @@ static void place_in_source(void *data, guint index)
     g_array_sort(own, compare_switches);
 }
 
+/* The original beside it would lend it a type, which the plain edit may lack. */
+static bool loses_type(const Edit *edit)
+{
+    const json_t *rules = json_object_get(edit->source->language->data, "switches");
+    const char *untyped = json_text_at(rules, "untyped");
+    if (!text_matches(untyped, edit->replacement))
+        return false;
+    g_autofree char *old = g_strndup(edit->source->text + edit->start, edit->end - edit->start);
+    return !text_matches(untyped, old);
+}
+
 static void add_mutant(Switches *switches, const Mutant *mutant)
 {
     g_ptr_array_add(switches->mutants, (gpointer)mutant);
     guint number = switches->mutants->len;
     g_hash_table_insert(switches->numbers, (gpointer)mutant, GUINT_TO_POINTER(number));
+    g_array_append_vals(switches->fates,
+                        &(Fate){loses_type(mutant->edits) ? FATE_WIDE : FATE_NARROW}, 1);
     for (const Edit *edit = mutant->edits; edit < mutant->edits + mutant->edit_count; edit++)
         g_array_append_vals(switches->by_source->pdata[edit->source->number],
                             &(Switch){.number = number, .edit = edit}, 1);
@@ -107,7 +121,7 @@ static void drop_unplaced(Switches *switches, const GArray *own)
         if (!each->edit || !has_switch(switches, each->number) ||
             (each->copy && !hides_another_edit(switches_mutant(switches, each->number), each)))
             continue;
-        bool was_minded = switches_fate(switches, each->number) == FATE_WIDE;
+        bool was_minded = each->host.form && switches_fate(switches, each->number) == FATE_WIDE;
         switches_set_fate(switches, each->number, was_minded ? FATE_REJECTED : FATE_APART);
     }
 }
@@ -143,7 +157,7 @@ Switches *switches_new(const GPtrArray *sources, const GPtrArray *mutants, Bodie
                            g_hash_table_new_full(NULL, NULL, NULL, query_free_if_any),
                            g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
                            g_ptr_array_new(),
-                           g_array_new(FALSE, TRUE, sizeof(Fate)),
+                           array_of(Fate),
                            g_hash_table_new(NULL, NULL),
                            .end = G_MAXUINT};
     FOR_EACH (const Source, source, sources) {
@@ -156,12 +170,11 @@ Switches *switches_new(const GPtrArray *sources, const GPtrArray *mutants, Bodie
         g_hash_table_insert(switches->forms, (gpointer)language, forms_new(language));
         g_hash_table_insert(switches->mentions, (gpointer)language, mentions_query(language));
     }
+    g_array_append_vals(switches->fates, &(Fate){FATE_APART}, 1);
     FOR_EACH (const Mutant, mutant, mutants) {
         if (mutant->verdict.status != STATUS_IGNORED)
             add_mutant(switches, mutant);
     }
-    g_array_set_size(switches->fates, switches->mutants->len + 1);
-    switches_set_fate(switches, 0, FATE_APART);
     bodies->first_site = switches->mutants->len + 1;
     parallel_for(sources->len, system_available_cores(), place_in_source, switches);
     FOR_EACH (const GArray, own, switches->by_source)

@@ -8,7 +8,7 @@ typedef struct Switches Switches;
 
 typedef enum {
     FATE_NARROW,   /* in its smallest host */
-    FATE_WIDE,     /* in its largest, since the compiler has minded the other */
+    FATE_WIDE,     /* in its largest, since the compiler has minded the other or it is untyped */
     FATE_REJECTED, /* the compiler has minded both */
     FATE_APART,    /* it has no switch for another reason */
     FATE_INVALID,
