@@ -12,6 +12,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import sabot.Agent;
@@ -30,6 +31,8 @@ public final class Ask {
         "-Dorg.gradle.configuration-cache=false", "-Pkotlin.incremental=false");
     /** A build is over before the JVM's slower compiler has paid. */
     private static final String QUICK_START = "-XX:TieredStopAtLevel=1";
+    /** The quicker one's frames are larger, and javac takes several for each call of a chain. */
+    private static final String DEEP_STACK = "-Xss8m";
 
     private final Json question;
     private final Path notes;
@@ -57,8 +60,10 @@ public final class Ask {
         }
         ProcessBuilder builder = new ProcessBuilder(words).inheritIO();
         String options = String.join("\" \"", Agent.options(question.get("jar").text(), notes));
-        builder.environment().merge("JAVA_TOOL_OPTIONS", '"' + options + "\" " + QUICK_START,
-            (own, added) -> added + " " + own);
+        BinaryOperator<String> before = (own, added) -> added + " " + own;
+        builder.environment().merge(
+            "JAVA_TOOL_OPTIONS", '"' + options + "\" " + QUICK_START, before);
+        builder.environment().merge("MAVEN_OPTS", DEEP_STACK, before);
         return builder.start().waitFor();
     }
 
