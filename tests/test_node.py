@@ -84,6 +84,13 @@ def test_a_frameworks_own_features(project, framework):
     assert project.json("verify", "--sample", "4")["disagreements"] == 0
 
 
+def test_the_snapshots_of_nodes_runner(project):
+    tests = 'it("keeps", (t) => t.assert.snapshot(own.isAdult(19)));'
+    snapshot = {"test/own.test.js.snapshot": "exports[`keeps 1`] = `\ntrue\n`;\n"}
+    small_project(project, "node", tests).write(snapshot).sabot("run", *BOUNDARY)
+    assert results(project, "status", "runner") == [("survived", "node"), ("killed", "node")]
+
+
 @pytest.mark.parametrize("framework", FRAMEWORKS)
 def test_a_suite_that_cannot_run_twice_in_one_process(project, framework):
     tests = """it("claims", () => {

@@ -25,6 +25,8 @@ const OPTIONS = {
   ...{ "no-warnings": FLAG, "enable-source-maps": FLAG, "experimental-strip-types": FLAG },
   ...{ import: TEXT, require: { ...TEXT, short: "r" } },
 };
+/** The file of the running job. */
+let current = { id: "", path: "" };
 
 /** @param {string[]} words */
 function readOptions(words) {
@@ -53,6 +55,7 @@ function findFiles(words) {
 async function run(modules, preloads, job) {
   const [{ id }] = job.order.units;
   const path = join(setup.root, id);
+  current = { id, path };
   /** @type {Registry | undefined} */
   let registry;
   process.argv.splice(1, Infinity, path);
@@ -72,6 +75,22 @@ async function run(modules, preloads, job) {
   job.spendsHost = !modules.forget();
 }
 
+/** Snapshots are found by these two, which would tell of the job's own test and of the host.
+ * @param {object} context of any test */
+function hideJob(context) {
+  const kind = Object.getPrototypeOf(context);
+  const fullName = Object.getOwnPropertyDescriptor(kind, "fullName")?.get;
+  if (!fullName) return;
+  Object.defineProperties(kind, {
+    filePath: { get: () => current.path },
+    fullName: {
+      get() {
+        return fullName.call(this).replace(`${current.id} > `, "");
+      },
+    },
+  });
+}
+
 /** @param {Channel} channel @param {string[]} words */
 async function start(channel, words) {
   const { preloads, packages, endsItsProcess } = readOptions(words);
@@ -80,7 +99,7 @@ async function start(channel, words) {
   await modules.useLoaders(packages, []);
   // The runner sets itself up with its first test, and that must not be undone after a job.
   const hasStarted = listen(() => {});
-  nodeTest.test();
+  nodeTest.test(hideJob);
   await hasStarted;
   modules.commonJs.keepLoaded();
   channel.send({ units, isolates: true });
