@@ -375,6 +375,17 @@ def test_a_test_that_spawns_must_kill_alone_too(project):
     assert (model.verdicts(), exclusive(project)) == (["killed by a", "survived"], ["a"])
 
 
+@pytest.mark.parametrize(
+    ("seconds", "queued", "verdict"),
+    [(2, 0.5, "flaky"), (2.1, 0.5, "killed"), (0.2, 0.2, "flaky"), (0.2, 0.19, "killed")],
+)
+def test_a_kill_that_has_waited_for_a_core_must_repeat(project, seconds, queued, verdict):
+    test = check("a", {1}, fails=at_turns("x.", has_mutant))
+    waits = {"seconds": seconds, "queued": queued}
+    model = Model(project, [test], interferes=lambda trial: has_mutant(trial) and waits).run()
+    assert model.verdicts()[0].startswith(verdict)
+
+
 def test_a_bystander_that_fails_once_kills_nothing(project):
     bystander = check("b", fails=at_turns("x.", has_mutant))
     model = Model(project, [check("a", runs={1}), bystander], leaves={1}).run()

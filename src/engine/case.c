@@ -4,6 +4,9 @@
 #define FORK_SECONDS 0.1
 /* Beside a load this slow, as of an application's context, fewer tests save little. */
 #define SLOW_LOAD_SECONDS 1
+/* A trial that has waited for a core this long, and for this share of its time, was held up. */
+#define HELD_UP_SECONDS 0.2
+#define HELD_UP_SHARE 0.25
 /* Whether threads lock each other out is often a race. */
 #define DEADLOCK_REPEATS 2
 
@@ -116,6 +119,13 @@ static bool is_bystander(const Case *c, const Test *killer)
            !g_array_binary_search(reach, &killer->index, compare_indexes, NULL);
 }
 
+/* The test's own timeout may then have failed it. */
+static bool was_held_up(const Outcome *outcome, const Test *killer)
+{
+    return killer->key &&
+           outcome->used.queued >= MAX(HELD_UP_SECONDS, HELD_UP_SHARE * outcome->used.seconds);
+}
+
 /* Decides whether the mutant is really the cause of a failure. */
 static bool confirm(Case *c, Runner *runner, Trial trial, const Outcome *outcome, Finding *finding)
 {
@@ -139,9 +149,9 @@ static bool confirm(Case *c, Runner *runner, Trial trial, const Outcome *outcome
 
     g_auto(Outcome) again = {.result = RESULT_FAILED};
     bool may_collide = killer->spawns && !killer->is_exclusive;
-    int repeats = same(outcome->reason, "deadlock")
-                      ? DEADLOCK_REPEATS
-                      : has_failed && (killer->is_chancy || may_collide || is_bystander(c, killer));
+    bool is_doubtful = killer->is_chancy || may_collide || is_bystander(c, killer) ||
+                       (runner != c->worker->reference && was_held_up(outcome, killer));
+    int repeats = same(outcome->reason, "deadlock") ? DEADLOCK_REPEATS : has_failed && is_doubtful;
     for (; repeats > 0 && is_detection(&again); repeats--) {
         if (!case_run(c, runner, trial, may_collide, &again))
             return false;

@@ -47,7 +47,7 @@ static bool watch(Survey *survey, const json_t *program, const char *name, Sight
     readings_take(survey->readings, build->setting, sight->sites);
     Usage *used = &survey->outcome->used;
     *used = (Usage){used->seconds + own.used.seconds, MAX(used->memory, own.used.memory),
-                    MAX(used->written, own.used.written), NULL};
+                    .written = MAX(used->written, own.used.written)};
     return true;
 }
 

@@ -20,7 +20,8 @@ bool trials_call(Build *build, Call call, Usage limits, Outcome *outcome, GError
         return false;
     outcome->used = (Usage){outcome->used.seconds + meter.used.seconds,
                             MAX(outcome->used.memory, meter.used.memory),
-                            outcome->used.written + meter.used.written, NULL};
+                            outcome->used.written + meter.used.written,
+                            .queued = outcome->used.queued + meter.used.queued};
     outcome->reason = meter.exceeded                 ? meter.exceeded
                       : build->board->steps_left < 0 ? "steps"
                                                      : NULL;

@@ -112,7 +112,7 @@ static bool build(Command *command, const Trial *trial, Outcome *outcome, GError
     if (limits.seconds > 0) {
         Usage own = runner_limits(command->config, workspace->first_build);
         limits = (Usage){MAX(limits.seconds, own.seconds), MAX(limits.memory, own.memory),
-                         MAX(limits.written, own.written), NULL};
+                         .written = MAX(limits.written, own.written)};
     }
     if (!run_option(command, OPTION_BUILD_COMMAND, limits, RESULT_INVALID, outcome, error))
         return false;

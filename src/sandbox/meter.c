@@ -40,7 +40,7 @@ static void sample_queues(Meter *meter, const GArray *tree, double now)
     }
     meter_clear(meter);
     meter->queued_by_thread = next;
-    meter->queued = MIN(meter->queued + longest, now - meter->started);
+    meter->used.queued = MIN(meter->used.queued + longest, now - meter->started);
     meter->queues_sampled = now;
 }
 
@@ -90,7 +90,7 @@ static const char *limit_exceeded(const Meter *meter)
     if (limits->written && meter->used.written > limits->written)
         return "output";
     double counted =
-        MAX(meter->used.seconds - meter->queued, meter->used.seconds / QUEUE_ALLOWANCE);
+        MAX(meter->used.seconds - meter->used.queued, meter->used.seconds / QUEUE_ALLOWANCE);
     if (meter->cpu_limit > 0 && MIN(meter->user_seconds, counted) > meter->cpu_limit)
         return "cpu";
     double seconds = limits->late_seconds ? *limits->late_seconds : limits->seconds;

@@ -8,6 +8,7 @@ typedef struct {
     double seconds;
     gint64 memory, written;
     const _Atomic double *late_seconds; /* a time limit that another thread sets on the way */
+    double queued; /* of `seconds`, waiting for a core: a busy machine must not change a verdict */
 } Usage;
 
 typedef enum {
@@ -27,7 +28,6 @@ typedef struct {
     double cpu_seconds;   /* the system's too, once a command has ended */
     pid_t unweighed;      /* if set, its own memory does not count */
     double started, sampled, queues_sampled;
-    double queued; /* does not count as time used: a busy machine must not change a verdict */
     gint64 written_before;
     GHashTable *queued_by_thread;
 } Meter;

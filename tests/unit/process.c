@@ -312,8 +312,8 @@ TEST(meter, earlier_waits_for_a_core_earn_no_time)
     g_auto(Meter) meter = meter_start((Usage){.seconds = 0.6});
     g_assert_true(meter_wait(&meter, &process, -1, NULL));
     process_finish(&process);
-    g_assert_cmpfloat(meter.queued, <, 0.3);
-    g_assert_cmpfloat(meter.used.seconds - meter.queued, >, 0.6);
+    g_assert_cmpfloat(meter.used.queued, <, 0.3);
+    g_assert_cmpfloat(meter.used.seconds - meter.used.queued, >, 0.6);
     g_assert_cmpstr(meter.exceeded, ==, "time");
 }
 
@@ -322,9 +322,9 @@ TEST(meter, waiting_for_a_core_does_not_count)
     Meter meter = meter_start((Usage){.seconds = 0.2});
     const char *crowd = ONE_CORE "for n in 1 2 3 4; do (" WORK ") & done; wait";
     g_assert_cmpstr(exceeded(crowd, &meter), ==, "time");
-    g_assert_cmpfloat(meter.queued, >, 0.15);
+    g_assert_cmpfloat(meter.used.queued, >, 0.15);
     g_assert_cmpfloat(meter.used.seconds, >, 0.35);
-    g_assert_cmpfloat(meter.queued, <=, meter.used.seconds);
+    g_assert_cmpfloat(meter.used.queued, <=, meter.used.seconds);
 }
 
 TEST(meter, an_interrupt_ends_the_wait)
