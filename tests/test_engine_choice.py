@@ -98,6 +98,41 @@ def test_the_latest_killer_comes_before_the_earlier(project):
     assert Model(project, tests, source=ONE_FUNCTION).run().of(3) == ["c,b,a state stays"]
 
 
+def test_only_the_latest_kills_of_a_function_count(project):
+    lines = range(1, 16)
+    tests = [check("a", lines), check("old", lines, {1}), check("new", lines, range(2, 14))]
+    source = "function f() { return [" + "true,\n" * 15 + "]; }"
+    model = Model(project, tests, source=source).run()
+    assert [model.of(line)[0].split()[0] for line in (13, 14)] == ["new,old,a", "new,a,old"]
+
+
+def test_a_killer_that_also_runs_the_line_is_tried_once(project):
+    tests = [check("a", {1, 2}), check("b", {2}, {1}), check("slow", seconds=9)]
+    loads = {line: {"method": "load"} for line in (1, 2)}
+    model = Model(project, tests, source="a = true;\nb = true;", at_load={1, 2}, placements=loads)
+    assert model.run().of(2) == ["b,a fresh stays", "all fresh itemized"]
+
+
+def test_a_random_test_reaches_what_it_runs_in_either_pass(project):
+    def strays(trial):
+        return [LINE_SITES + 1] * trial.reversed
+
+    tests = [check("a", more_sites=strays, random=True), check("b", runs={1})]
+    assert Model(project, tests).run().of(1)[0] == "a,b state"
+
+
+def test_a_test_counts_with_its_quicker_time_and_its_greater_effort(project):
+    def by_pass(forward, backward):
+        return lambda trial: backward if trial.reversed else forward
+
+    tests = [check(name, {1}, steps=by_pass(*steps), cpu=by_pass(*cpu)) for name, steps, cpu in [
+        ("a", (20_000, 30_000), (0.5, 0.25)), ("b", (50_000, 40_000), (0.25, 1)),
+    ]]  # fmt: skip
+    tests[1].facts["seconds"] = by_pass(5, 0.02)
+    trial = next(each for each in Model(project, tests).run().trials if each.line)
+    assert trial.planned == [["b", [5_000_000, 100], True], ["a", [3_000_000, 50], True]]
+
+
 @pytest.mark.parametrize(("seconds", "more"), [(0.1, ["b stays"]), (0.04, [])])
 def test_a_killer_is_tried_alone_where_that_saves_controls(project, seconds, more):
     tests = [check("a", runs={1}, seconds=seconds), check("b", kills={1}), check("c", runs={1})]

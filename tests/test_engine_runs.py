@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from conftest import side_of
+from conftest import side_of, slow
 from model import Model, at_turns, check
 
 TRAITS = ["", "keeps_order", "uses_switches foresees", "slow"]
@@ -64,20 +64,56 @@ def eventful(project):
     return Model(project, tests, 4, traits, at_load={4}, leaves={2})
 
 
-@pytest.mark.parametrize("part", range(4))
-def test_a_fault_at_any_call_ends_the_run_and_spoils_no_verdict(project, part):
-    whole = eventful(project).run("--full-matrix")
+def in_groups(project):
+    tests = [check("a", {1, 2}, group="g"), check("b", {2}, {1}, group="g")]
+    tests.append(check("c", seconds=1, group="g"))
+    return Model(project, tests, 2, loads={"g": 0.01})
+
+
+def in_own_order(project):
+    tests = [check("a", {1, 2}, seconds=0.001), check("b", {1}, {2}, seconds=1, shares=True)]
+    tests.append(check("c", {1, 2}, seconds=0.001, tidy=False))
+    return Model(project, tests, 2, "keeps_order", at_load={2})
+
+
+def with_odd_tests(project):
+    brittle = check("brittle", fails=lambda trial: "sabot" in trial.text)
+    picky = check("picky", fails=lambda trial: not trial.is_reference)
+    return Model(project, [check("a", {1}), brittle, picky])
+
+
+def with_a_bad_switch(project):
+    minds = check("a", {1, 2}, fails=lambda trial: trial.has_switch(2) and not trial.is_reference)
+    return Model(project, [minds], 2, "uses_switches")
+
+
+@pytest.mark.parametrize("part", range(2))
+@pytest.mark.parametrize(
+    "play", [eventful, *map(slow, [in_groups, in_own_order, with_odd_tests, with_a_bad_switch])]
+)
+def test_a_fault_at_any_call_ends_the_run_and_spoils_no_verdict(project, play, part):
+    whole = play(project).run("--full-matrix")
     right = [each["status"] for each in project.manifest["mutants"]]
     calls = [number for number, call in enumerate(whole.calls, 1) if call["op"] != "ready"]
     # How often the killers run again at the end depends on the clock.
-    for number in calls[part:-5:4]:
-        model = eventful(project)
+    last = max(number for number, call in enumerate(whole.calls, 1) if call.get("line"))
+    for number in [each for each in calls if each <= last][part::2]:
+        model = play(project)
         model.answers = lambda _, m=model, n=number: len(m.calls) == n and {"error": "out of order"}
         assert "sabot: out of order\n" in model.run("--full-matrix", "--no-cache", status=4).log
         assert len(model.called("run")) <= len(whole.called("run"))
         assert not [call for call in model.calls[number:] if call["op"] == "place"]
         found = [each["status"] for each in project.manifest["mutants"]]
         assert all(own in (wanted, "pending") for own, wanted in zip(found, right, strict=True))
+
+
+def test_a_runner_that_cannot_get_ready_ends_the_run(project):
+    whole = Model(project, [check("a", kills={1})]).run()
+    for number in [n for n, call in enumerate(whole.calls, 1) if call["op"] == "ready"][:8]:
+        model = Model(project, whole.tests)
+        model.answers = lambda _, m=model, n=number: len(m.calls) == n and {"error": "out of order"}
+        assert "sabot: out of order\n" in model.run("--no-cache", status=4).log
+        assert len(model.calls) == number
 
 
 def test_the_first_worker_builds_before_the_others(project):
@@ -128,6 +164,15 @@ def test_the_full_matrix_of_a_test_that_needs_company(project):
     assert (model.verdicts(), model.of(1)[-1]) == (["killed by a,needy"], "all on")
 
 
+def test_a_matrix_leaves_out_what_the_run_does(project):
+    flaky = check("flaky", kills={1}, fails=at_turns("x."))
+    model = Model(project, [check("a", kills={1}), flaky, check("c", kills={1})])
+    model.interferes = lambda trial: trial.on and {"key": trial.names[0], "failures": []}
+    assert model.run("--full-matrix").verdicts() == ["killed by a,c"]
+    assert model.of(1)[-2:] == ["a,c -flaky on", "c -a -flaky on"]
+    assert project.manifest["mutants"][0]["all_killers"]
+
+
 def test_no_matrix_is_full_without_the_tests_that_need_the_reference(project):
     picky = check("picky", runs={1}, fails=lambda trial: not trial.is_reference)
     model = Model(project, [check("a", kills={1}), picky]).run("--full-matrix")
@@ -162,6 +207,33 @@ def test_the_names_in_a_commands_reports(project):
     assert [test["name"] for test in project.manifest["tests"]] == ["a", "b"]
 
 
+def test_the_output_of_a_failing_control_is_logged(project):
+    project.env["G_MESSAGES_DEBUG"] = "sabot"
+    assert "output:" not in Model(project, [check("a", kills={1})]).run().log
+    assert "output:" in Model(project, [check("a", fails=bool)]).run("--no-cache", status=3).log
+
+
+def two_suites(project, lines):
+    settings = "[suite.other]\ninclude = ['other.js']\ntest_command = 'true'"
+    project.write({"sabot.toml": settings, "other.js": "x = true;\n" * lines})
+    return Model(project, [check("a"), check("b", runs=range(1, lines + 1))], lines)
+
+
+def test_each_suites_mutants_point_to_its_own_tests(project):
+    manifest = two_suites(project, 2).run().project.manifest
+    assert [test["name"] for test in manifest["tests"]] == ["a", "b"] * 2
+    reaches = [manifest["reaches"][each["reach"]] for each in manifest["mutants"]]
+    assert reaches == [[1], [1], [3], [3]]
+
+
+def test_suites_share_a_time_budget(project):
+    model = two_suites(project, 100)
+    model.interferes = lambda trial: trial.line and time.sleep(0.05)
+    files = [each["file"] for each in model.run("--time-budget=2s").project.manifest["mutants"]]
+    assert 1 <= files.count("other.js") <= 21
+    assert 1 <= files.count("own.js") < 40
+
+
 def three_functions(project, **options):
     tests = [check("a", kills={1}), check("b", runs={2, 3}, seconds=0.01), check("c", {2}, {3})]
     return Model(project, tests, lines=3, **options)
@@ -192,6 +264,24 @@ def test_a_run_with_an_error_is_not_repeated_from_memory(project):
     model.interferes = lambda _: None
     assert model.run().verdicts() == ["killed by a (reused)", "survived", "killed by c (reused)"]
     assert [call["valid"] for call in model.called("place")] == [True, False, True]
+
+
+def test_a_repeat_keeps_what_is_ignored(project):
+    model = three_functions(project, placements={1: {"method": "absent"}})
+    model.source = "f(true);\nf(true); // sabot: skip\nf(true);\n"
+    first = model.run().verdicts()
+    assert model.run().verdicts() == [*first[:2], f"{first[2]} (reused)"]
+    assert not model.calls
+
+
+def test_files_that_change_during_the_start_leave_nothing_to_reuse(project):
+    model = three_functions(project.write({"data": "old"})).run()
+    model.interferes = lambda _: project.write({"data": "new"}) and None
+    assert "files changed while sabot was starting" in edit(model, 2).run().log
+    assert "reused" not in "".join(model.verdicts())
+    project.write({"data": "old"})
+    model.interferes = lambda _: None
+    assert edit(model, 1).run().verdicts()[1:] == ["survived", "killed by c"]
 
 
 def test_an_edit_tests_again_what_has_run_it_with_the_last_killer_first(project):
@@ -289,6 +379,22 @@ def test_a_check_keeps_to_what_the_run_has_found_of_the_tests(project):
     flaky = check("flaky", kills={1}, fails=at_turns("x."))
     model = Model(project, [flaky, check("b", runs={1})]).run()
     assert (checked(model), model.of(1)) == ([1, 0, 0, 0], ["all -flaky reference"])
+
+
+def test_a_check_keeps_apart_the_tests_that_the_run_has(project):
+    def watch(trial):
+        time.sleep(0.02 * bool(trial.line))
+
+    model = Model(project, [check("a", range(1, 7), shares=True)], lines=6, interferes=watch).run()
+    assert checked(model, "--workers=2")[0] == 6
+    assert not [each for each in model.trials if each.line and each.beside]
+
+
+@pytest.mark.parametrize("op", ["ready", "run"])
+def test_a_fault_ends_a_check(project, op):
+    model = Model(project, [check("a", runs={1})]).run()
+    model.answers = lambda call: call["op"] == op and call.get("line", 1) and {"error": "broken"}
+    assert model.sabot("verify", status=4).log.endswith("sabot: broken\n")
 
 
 def test_what_cannot_be_checked(project):

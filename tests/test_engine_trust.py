@@ -97,6 +97,17 @@ def test_a_test_that_fails_at_times_in_the_baseline_is_left_out(project, pattern
     assert project.left_out() == {"flaky": "flaky"}
 
 
+def test_a_test_that_fails_only_in_the_repeat_of_the_backward_pass_is_flaky(project):
+    needy = check("needy", {1}, fails=lambda trial: not trial.before)
+    Model(project, [check("a"), check("flaky", {1}, fails=at_turns("..x.")), needy]).run()
+    assert project.left_out() == {"flaky": "flaky"}
+
+
+def test_a_command_that_fails_only_in_forward_passes_fails_at_times(project):
+    test = check("a", kills={1}, fails=at_turns("x..xxxxx.", lambda trial: trial.survey))
+    assert "the tests fail at times" in Model(project, [test], traits="slow").run().log
+
+
 def test_a_test_that_fails_on_a_comment_is_left_out(project):
     brittle = check("brittle", kills={1}, fails=lambda trial: "sabot" in trial.text)
     model = Model(project, [brittle, check("b", runs={2})], lines=2, leaves={2}).run()
@@ -361,6 +372,12 @@ def test_a_survivor_that_falls_in_a_rerun_is_flaky(project):
     model = Model(project, [check("a", {1}, fails=at_turns("..x", has_mutant), random=True)]).run()
     assert model.verdicts() == ["flaky: the tests fail only at times"]
     assert len(model.of(1)) == 4
+
+
+@pytest.mark.parametrize("trait", [{"shares": True}, {"fails": lambda trial: not trial.before}])
+def test_a_random_test_that_cannot_run_by_itself_gets_no_rerun(project, trait):
+    model = Model(project, [check("a", {1}), check("b", {1}, random=True, **trait)]).run()
+    assert (model.verdicts(), len(model.of(1))) == (["survived"], 2)
 
 
 @pytest.mark.parametrize(("reruns", "trials"), [(0, 1), (2, 3)])

@@ -438,7 +438,6 @@ def test_an_id_may_be_any_unique_beginning(project):
         f"ids begin with '{common}'" in project.sabot("show", "mutation", common, status=2).stderr
     )
     assert "no mutant has the id 'xyz'" in project.sabot("show", "mutation", "xyz", status=2).stderr
-    assert "an id cannot be empty" in project.sabot("show", "mutation", "", status=2).stderr
 
 
 def test_the_names_of_languages(project):

@@ -132,6 +132,22 @@ def test_files_that_are_passed_over(project):
     assert lines_of_run(project, "made.lua") == ["made.lua:2", "made.lua:3"]
 
 
+def test_what_is_amiss_in_a_file_is_told(project):
+    project.write({"a.lua": "x = true\n) true (", "b.c": "int x = 1;\n) 2 ("})
+    project.write({"c.lua": "x = 1 -- sabot: skip[numbr, boolean]"})
+    log = project.sabot("show", "mutations", "--test-command=true").stderr
+    syntax, comment = log.strip().splitlines()
+    assert "a.lua:2 does not parse" in syntax
+    assert "in c.lua names no operator with 'numbr'. Did you mean 'number'?" in comment
+
+
+@pytest.mark.parametrize("quota", ["per_file", "per_file_per_category"])
+def test_a_quota_for_each_file_gives_no_estimate(project, quota):
+    project.write({"a.lua": TWO, "b.lua": TWO * 2})
+    assert len(lines_of_run(project, f"--config.{quota}=1")) == 2
+    assert "estimate" not in project.manifest["summary"]
+
+
 def test_a_branchs_lines(tree):
     tree.commit().write({"a.lua": "x = true\ny = false\nz = true\n", "lib/b.lua": "x = true\n"})
     assert lines_of_run(tree, "--since=HEAD") == ["a.lua:2", "a.lua:3"]
@@ -165,6 +181,11 @@ def test_each_suite_judges_its_own_files(project):
     assert estimate["low"] < estimate["score"] < estimate["high"]
 
 
+def test_a_suite_in_the_projects_own_folder_takes_all_files(project):
+    project.write({"a.lua": TWO, "sabot.toml": "[suite.all]\nfolder = '.'\ntest_command = 'false'"})
+    assert "`false` fails" in project.sabot("run", status=3).stderr
+
+
 def test_the_places_of_the_sources_are_named(project):
     paths = ["a.lua", "b/1.lua", "b/2.lua", "src/c/1.lua", "src/d.lua", "z/1.lua", "zz/1.lua"]
     project.write(dict.fromkeys(paths, "x = true\n"))
@@ -193,9 +214,15 @@ def test_a_given_test_command_keeps_the_builds_that_are_found(project):
     assert project.json("show", "config", *flags)["build_command"] == "make"
 
 
+def test_a_given_build_and_reports_are_kept(project):
+    project.write({"src/main/java/A.java": "", "pom.xml": ""})
+    settings = project.json("show", "config", "--build-command=make", "--config.junit_reports=r")
+    assert (settings["build_command"], settings["junit_reports"]) == ("make", ["r"])
+
+
 def test_python_is_judged_only_where_it_has_tests(project):
     project.write({"one/.busted": "", "one/a.lua": TWO, "p/pyproject.toml": "", "p/b.py": ""})
-    project.write({"q/pyproject.toml": "", "q/c.py": "", "q/test_c.py": ""})
+    project.write({"q/pyproject.toml": "", "q/c.py": "", "q/d.py": "", "q/test_c.py": ""})
     result = project.sabot("show", "operators")
     assert "Left out: 1 file for which no tests were found, such as p/b.py" in result.stderr
     result = project.sabot("show", "operators", "--test-command=pytest")
@@ -238,6 +265,7 @@ def test_a_run_saves_each_verdict_for_the_other_commands(project):
     shown = project.json("show", "mutations", ONLY)
     assert [each["status"] for each in shown] == ["killed", "survived"]
     assert "no mutant has the id 'xyz'" in project.sabot("show", "mutation", "xyz", status=2).stderr
+    assert "an id cannot be empty" in project.sabot("show", "mutation", "", status=2).stderr
     second = shown[1]["id"]
     assert project.json("show", "mutation", second)["status"] == "survived"
     moved = project.write({"a.lua": f"\n{TWO}"}).json("show", "mutation", second[:8])
@@ -358,3 +386,19 @@ def test_steps(project):
     assert not (root / "ready").exists()
     shutil.rmtree(root.parent)
     assert "there is no workspace '2'" in step("init-workspace", "2", status=2).stderr
+
+
+def test_a_step_takes_a_mutant_with_edits_in_two_files(project):
+
+    project.write({"a.py": "import b\nLIMIT = 5\n", "b.py": "LIMIT = 5\n"})
+    project.env["XDG_STATE_HOME"] = str(project.outside)
+    (mutant,) = [each for each in project.json("show", "mutations") if len(each["edits"]) > 1]
+    root = Path(project.json("step", "tend-workspaces")[0]["path"])
+    assert root.is_relative_to(project.outside / "sabot")
+    project.sabot("step", "apply-mutation", "1", mutant["id"])
+    assert all((root / name).read_text().endswith("LIMIT = 6\n") for name in ("a.py", "b.py"))
+    (root / "b.py").unlink()
+    log = project.sabot("step", "unapply-mutation", "1", mutant["id"], status=2).stderr
+    assert "b.py differs in the workspace" in log
+    log = project.sabot("step", "apply-mutation", "0", mutant["id"], status=2).stderr
+    assert "there is no workspace '0'" in log
