@@ -33,8 +33,8 @@ toolchains:
   - {file: Makefile, has: {Makefile: '(?m)^check\s*:'}, build: *make, test: make check}
   - {file: CMakeLists.txt, build: *configure, test: *ctest}
 
-# xmltest.c is a test; latest.c, contest.c, shortest.c, fastest.c and attest.c are not.
-tests: ["**/{test,test[_-]*,*[!anrst]test,tests,runtests,*[!n]tests,*unittest,*Test}.{c,h,cc,cpp,cxx,hpp}"]
+# xmltest.c is a test; latest.c, contests.c, shortest.c, fastest.c and attest.c are not.
+tests: ["**/{test,test[_-]*,*[!anrst]test,tests,*[!n]tests,*[!o]ntests,*[!c]ontests,*unittest,*Test}.{c,h,cc,cpp,cxx,hpp}"]
 not_sources: ["{deps,external,extern,contrib,subprojects,cmake,cmake-build-*}", "**/{fuzz,fuzzing,CMakeFiles}"]
 
 skip:
