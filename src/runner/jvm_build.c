@@ -30,7 +30,7 @@ GStrv jvm_build_command(const Workspace *workspace, const char *home, const char
     g_autofree char *temporary = g_strconcat("-Djava.io.tmpdir=", workspace->scratch, NULL);
     return g_strdupv((char *[]){java, "-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UseSerialGC",
                                 "-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=200m",
-                                "-XX:-UsePerfData", "-Xss8m", "-Xms96m", temporary, "-cp", jar,
+                                "-XX:-UsePerfData", "-Xss256m", "-Xms96m", temporary, "-cp", jar,
                                 (char *)class_name, NULL});
 }
 

@@ -31,8 +31,11 @@ public final class Ask {
         "-Dorg.gradle.configuration-cache=false", "-Pkotlin.incremental=false");
     /** A build is over before the JVM's slower compiler has paid. */
     private static final String QUICK_START = "-XX:TieredStopAtLevel=1";
-    /** The quicker one's frames are larger, and javac takes several for each call of a chain. */
-    private static final String DEEP_STACK = "-Xss8m";
+    /**
+     * The quicker one's frames are larger, and javac takes several for each call of a chain. This
+     * overrides .mvn/jvm.config, so it is far above what that asks for; only the used part costs.
+     */
+    private static final String DEEP_STACK = "-Xss256m";
 
     private final Json question;
     private final Path notes;
