@@ -126,7 +126,7 @@ char *text_command(char *const *words)
 {
     GString *out = g_string_new(NULL);
     FOR_EACH_STRING (word, words) {
-        bool plain = g_regex_match_simple("^[\\w./=:,@%+-]+\\z", word, 0, 0);
+        bool plain = text_matches("^[\\w./=:,@%+-]+\\z", word);
         g_autofree char *shown = plain ? g_strdup(word) : g_shell_quote(word);
         g_string_append_printf(out, "%s%s", out->len ? " " : "", shown);
     }

@@ -28,6 +28,7 @@ struct Forms {
     const json_t *data;
     GPtrArray *all;
     Query *query;
+    GRegex *untyped;
 };
 
 typedef struct {
@@ -53,14 +54,17 @@ static void form_free(gpointer data)
     g_free(form);
 }
 
+static GRegex *compile_if_any(const char *pattern)
+{
+    return pattern ? g_regex_new(pattern, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL) : NULL;
+}
+
 static void add_form(Forms *forms, Role role, const json_t *data)
 {
     const char *only = json_text_at(data, "only");
     const char *atom = only ? only : json_text_at(data, "atom");
     Form *form = g_new(Form, 1);
-    *form = (Form){role, forms->all->len, data,
-                   atom ? g_regex_new(atom, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL) : NULL,
-                   only != NULL};
+    *form = (Form){role, forms->all->len, data, compile_if_any(atom), only != NULL};
     g_ptr_array_add(forms->all, form);
     query_add(forms->query,
               json_is_string(data) ? json_string_value(data) : json_text_at(data, "query"), form);
@@ -73,7 +77,7 @@ Forms *forms_new(const Language *language)
         return NULL;
     Forms *forms = g_new(Forms, 1);
     *forms = (Forms){language, data, g_ptr_array_new_with_free_func(form_free),
-                     query_new(language->grammar)};
+                     query_new(language->grammar), compile_if_any(json_text_at(data, "untyped"))};
     size_t i;
     const json_t *entry;
     add_form(forms, ROLE_NEVER, json_object_get(data, "never"));
@@ -95,7 +99,15 @@ void forms_free(Forms *forms)
 {
     g_ptr_array_unref(forms->all);
     query_free(forms->query);
+    g_clear_pointer(&forms->untyped, g_regex_unref);
     g_free(forms);
+}
+
+bool forms_lend_type(const Forms *forms, const Edit *edit)
+{
+    return forms->untyped && g_regex_match(forms->untyped, edit->replacement, 0, NULL) &&
+           !g_regex_match_full(forms->untyped, edit->source->text + edit->start,
+                               edit->end - edit->start, 0, 0, NULL, NULL);
 }
 
 static void on_match(Match *match, void *data)

@@ -11,6 +11,9 @@ typedef struct Forms Forms;
 Forms *forms_new(const Language *language);
 void forms_free(Forms *forms);
 
+/* Whether the original beside the edit would lend it a type, which the plain edit may lack. */
+bool forms_lend_type(const Forms *forms, const Edit *edit);
+
 typedef struct {
     Span span;
     const json_t *form; /* an entry of `forms`, or the table `loop` */

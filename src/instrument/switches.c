@@ -1,5 +1,4 @@
 #include "base/parallel.h"
-#include "base/text.h"
 #include "instrument/mentions.h"
 #include "instrument/switch.h"
 #include "mutate/proposals.h"
@@ -75,24 +74,14 @@ static void place_in_source(void *data, guint index)
     g_array_sort(own, compare_switches);
 }
 
-/* The original beside it would lend it a type, which the plain edit may lack. */
-static bool loses_type(const Edit *edit)
-{
-    const json_t *rules = json_object_get(edit->source->language->data, "switches");
-    const char *untyped = json_text_at(rules, "untyped");
-    if (!text_matches(untyped, edit->replacement))
-        return false;
-    g_autofree char *old = g_strndup(edit->source->text + edit->start, edit->end - edit->start);
-    return !text_matches(untyped, old);
-}
-
 static void add_mutant(Switches *switches, const Mutant *mutant)
 {
     g_ptr_array_add(switches->mutants, (gpointer)mutant);
     guint number = switches->mutants->len;
     g_hash_table_insert(switches->numbers, (gpointer)mutant, GUINT_TO_POINTER(number));
-    g_array_append_vals(switches->fates,
-                        &(Fate){loses_type(mutant->edits) ? FATE_WIDE : FATE_NARROW}, 1);
+    const Forms *forms = g_hash_table_lookup(switches->forms, mutant->edits->source->language);
+    Fate fate = forms && forms_lend_type(forms, mutant->edits) ? FATE_WIDE : FATE_NARROW;
+    g_array_append_val(switches->fates, fate);
     for (const Edit *edit = mutant->edits; edit < mutant->edits + mutant->edit_count; edit++)
         g_array_append_vals(switches->by_source->pdata[edit->source->number],
                             &(Switch){.number = number, .edit = edit}, 1);

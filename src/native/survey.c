@@ -116,10 +116,12 @@ static bool survey_program(Survey *survey, const json_t *program, GError **error
         g_auto(Sight) own = {.seconds = whole.seconds / names->len,
                              .most_seconds = whole.seconds,
                              .steps = whole.steps / names->len};
-        if (is_affordable && !watch(survey, program, name, &own, error))
-            return false;
-        survey->outcome->aside_seconds += is_affordable ? own.seconds : 0;
-        own.seconds = is_affordable ? MAX(own.seconds - start, start / 10) : own.seconds;
+        if (is_affordable) {
+            if (!watch(survey, program, name, &own, error))
+                return false;
+            survey->outcome->aside_seconds += own.seconds;
+            own.seconds = MAX(own.seconds - start, start / 10);
+        }
         for (guint i = 0; own.sites && i < own.sites->len; i++)
             g_hash_table_add(explained, GSIZE_TO_POINTER(g_array_index(own.sites, gsize, i)));
         g_autofree char *key =
