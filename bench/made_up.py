@@ -133,6 +133,13 @@ KINDS = {
             ),
         ),
     ),
+    # Its tests never run, so that the time is sabot's own, and that of starting one `grep`.
+    "command": Kind(
+        Layout("src/m$m.lua", "function f$f(a, b)\n  return a > b and a - b or b\nend\n"),
+        Layout("spec/m${m}_spec.lua", "assert(f$f(5, 3) == 2)\n"),
+        comment="--",
+        fixed={"sabot.toml": 'test_command = "grep -q function src/m0.lua"'},
+    ),
 }
 
 

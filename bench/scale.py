@@ -174,6 +174,7 @@ def main() -> None:
     parser.add_argument("--tests", type=int, nargs="+", default=[200, 2000], help="the sizes")
     parser.add_argument("--lines", type=int, default=5, help="of source, for each test")
     parser.add_argument("--runners", nargs="+", choices=KINDS, help="time these, not the commands")
+    parser.add_argument("--run", default="run", help="the runners' command, as with a sample")
     options = parser.parse_args()
     rows: dict[str, list[str]] = {}
     for tests in options.tests:
@@ -182,7 +183,7 @@ def main() -> None:
             shutil.rmtree(folder, ignore_errors=True)
             make(KINDS[runner], folder, tests, options.lines)
             timings = (
-                [(runner, time_command(folder, "run"))]
+                [(runner, time_command(folder, options.run))]
                 if options.runners
                 else time_commands(folder)
             )
