@@ -142,6 +142,15 @@ def test_each_report_of_coverage_py(project, branch):
         assert found == [(line + 20, reason) for line, reason in COVERED]
 
 
+def test_rows_of_comments_change_nothing(project):
+    row = "# Some words.\n\n" * 3
+    skips = f"{row}# sabot: skip\na = True\n# sabot: skip\n{row}b = True\n{row}c = [0,\n True]\n"
+    project.write({"a.py": f'{skips}d = f"""\n#\n#\n# {{True}} """\n'})
+    project.write({"report": "SF:a.py\nDA:16,1\nDA:23,0\nDA:25,1\nDA:28,1"})
+    found = reasons(project, "--operator=boolean", "--config.coverage_files=report")
+    assert found == [(8, "skip comment"), (16, None), (24, "coverage"), (28, None)]
+
+
 def test_a_report_of_another_project(project):
     project.write({"b.py": SOURCE, "report": REPORTS["lcov"]})
     log = project.sabot("show", "mutations", "--config.coverage_files=report", status=2).stderr

@@ -127,7 +127,7 @@ static bool has_run(const Covered *covered, const Edit *edit, const TSTree *tree
         const char *kind = ts_node_type(node);
         if (ts_node_is_null(ts_node_parent(node)))
             break;
-        state = state_of(covered, ts_node_start_point(node).row + 1);
+        state = state_of(covered, source_line_of(edit->source, ts_node_start_byte(node)));
         if (covered->lists_only_run && state == LINE_UNKNOWN &&
             (g_str_has_suffix(kind, "_statement") || g_str_has_suffix(kind, "_definition")))
             state = LINE_MISSED;

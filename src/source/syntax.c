@@ -31,6 +31,24 @@ static void blank_comments_in_macros(char *text)
     }
 }
 
+/* For each comment in a row, Python's scanner reads all that follow. So they become one, but for
+ * those that may speak of the code below. The tree's rows are then no lines. */
+static void join_comments(char *text)
+{
+    char *gap = NULL, *gap_end = NULL, *last_end = NULL;
+    for (char *line = text, *end; (end = strchr(line, '\n')); line = end + 1) {
+        const char *first = line + strspn(line, " \t\r");
+        if (first == end)
+            continue;
+        bool is_plain = *first == '#' && !memmem(line, end - line, "skip", strlen("skip"));
+        if (is_plain && gap)
+            memset(gap, ' ', gap_end - gap);
+        gap = is_plain ? last_end : NULL;
+        gap_end = line;
+        last_end = is_plain ? end : NULL;
+    }
+}
+
 /* Takes `text`, which ends in a newline: scanners misbehave when the input ends in mid-token. */
 static TSTree *parse(char *text, const TSLanguage *grammar, const TSTree *old)
 {
@@ -42,6 +60,8 @@ static TSTree *parse(char *text, const TSLanguage *grammar, const TSTree *old)
     }
     if (grammar == tree_sitter_c() || grammar == tree_sitter_cpp())
         blank_comments_in_macros(buffer);
+    if (grammar == tree_sitter_python())
+        join_comments(buffer);
     TSParser *parser = ts_parser_new();
     ts_parser_set_language(parser, grammar);
     TSTree *tree = ts_parser_parse_string(parser, old, buffer, strlen(buffer));
