@@ -504,3 +504,19 @@ def test_which_commands_get_the_runner(project, command, runner, build):
         "show", "config", "--test-command", command
     )
     assert (settings["runner"], settings["build_command"]) == (runner, build)
+
+
+def test_many_tests_of_a_program_that_starts_slowly_are_watched_in_batches(project):
+    tests = {f"N{number:02}": "" for number in range(60)}
+    tests["N40"] = "if !isAdult(18) { t.Fail() }"
+    go_project(project, ADULT["go"], tests).write({
+        "start_test.go": """
+            package own
+            import ("os"; "time")
+            func init() { if os.Args[len(os.Args)-1] == "-test.list=." { time.Sleep(time.Second) } }
+        """,
+    }).sabot("run", BOUNDARY)  # fmt: skip
+    assert results(project) == [("killed", "go")] * 2
+    (reach,) = project.manifest["reaches"]
+    assert 40 in reach
+    assert 1 < len(reach) < 20

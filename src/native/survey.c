@@ -1,8 +1,10 @@
-/* Each program runs whole, which decides what fails; and then each of its tests by itself, which
- * shows what that runs. */
+/* Each program runs whole, which decides what fails. If it runs any of the sources, its tests then
+ * run one by one, or a few at a time where they are many, which shows what each runs. */
 #include "native/trials.h"
 
-/* What starting a program again for each test may cost, beside twice its own time. */
+#include <math.h>
+
+/* What starting a program again and again may cost, beside twice its own time. */
 #define STARTING_SECONDS 10
 
 typedef struct {
@@ -27,21 +29,19 @@ static void sight_clear(Sight *sight)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sight, sight_clear)
 
-/* `name` is NULL for all tests. */
-static bool watch(Survey *survey, const json_t *program, const char *name, Sight *sight,
+/* `names` is NULL for all tests. */
+static bool watch(Survey *survey, const json_t *program, GPtrArray *names, Sight *sight,
                   GError **error)
 {
     Build *build = survey->build;
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    g_ptr_array_add(names, (gpointer)name);
     g_auto(Outcome) own = {0};
     guint count = switches_count(build->setting->switches);
     board_take_hits(build->board, count, NULL);
     readings_begin(survey->readings, build->setting);
-    if (!trials_call(build,
-                     (Call){program, name ? names : NULL, BOARD_SURVEY, G_MAXINT64, false, 0},
+    if (!trials_call(build, (Call){program, names, BOARD_SURVEY, G_MAXINT64, false, 0},
                      survey->trial->limits, &own, error))
         return false;
+    sight_clear(sight);
     *sight = (Sight){own.result, own.used.seconds, own.used.seconds, 0, array_of(gsize)};
     sight->steps = board_take_hits(build->board, count, sight->sites);
     readings_take(survey->readings, build->setting, sight->sites);
@@ -91,6 +91,59 @@ static void drop_sites(GArray *sites, GHashTable *dropped)
     }
 }
 
+/* A program that has run whole. */
+typedef struct {
+    const json_t *data;
+    Sight whole;
+    GPtrArray *names, *failures;
+    double start; /* what starting it takes */
+} Program;
+
+/* Sets `sight` to what each of these tests counts as having done. */
+static bool watch_batch(Survey *survey, const Program *program, Span batch, Sight *sight,
+                        GError **error)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (guint i = batch.start; i < batch.end; i++)
+        g_ptr_array_add(names, program->names->pdata[i]);
+    if (!watch(survey, program->data, names, sight, error))
+        return false;
+    survey->outcome->aside_seconds += sight->seconds;
+    sight->seconds = MAX(sight->seconds - program->start, program->start / 10) / names->len;
+    return true;
+}
+
+static bool survey_tests(Survey *survey, const Program *program, GError **error)
+{
+    const Sight *whole = &program->whole;
+    guint count = program->names->len;
+    guint batch = MAX(ceil(program->start * count / (STARTING_SECONDS + 2 * whole->seconds)), 1);
+    g_autoptr(GHashTable) explained = g_hash_table_new(NULL, NULL);
+    g_auto(Sight) own = {.seconds = whole->seconds / count,
+                         .most_seconds = whole->seconds,
+                         .steps = whole->steps / count};
+    bool is_blamed = false;
+    for (guint i = 0; i < count; i++) {
+        const char *name = program->names->pdata[i];
+        if (whole->sites->len && i % batch == 0 &&
+            !watch_batch(survey, program, (Span){i, MIN(i + batch, count)}, &own, error))
+            return false;
+        for (guint j = 0; own.sites && j < own.sites->len; j++)
+            g_hash_table_add(explained, GSIZE_TO_POINTER(g_array_index(own.sites, gsize, j)));
+        g_autofree char *key =
+            g_strconcat(json_text_at(program->data, "name"), KEY_SEPARATOR, name, NULL);
+        bool is_culprit =
+            whole->result != RESULT_PASSED && g_ptr_array_find(program->failures, name, NULL);
+        is_blamed |= is_culprit;
+        record(survey, program->data, key, is_culprit, own);
+    }
+    drop_sites(whole->sites, explained);
+    record(
+        survey, program->data, NULL, whole->result != RESULT_PASSED && !is_blamed,
+        (Sight){.seconds = program->start, .most_seconds = whole->seconds, .sites = whole->sites});
+    return true;
+}
+
 static bool survey_program(Survey *survey, const json_t *program, GError **error)
 {
     g_auto(Sight) whole = {0};
@@ -99,7 +152,6 @@ static bool survey_program(Survey *survey, const json_t *program, GError **error
     bool has_failed = whole.result != RESULT_PASSED;
     g_autoptr(GPtrArray) failures = trials_failures(survey->build, program);
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    g_autoptr(GHashTable) explained = g_hash_table_new(NULL, NULL);
     g_autofree char *output = has_failed ? workspace_last_output(survey->build->workspace) : NULL;
     double start = 0;
     if (has_failed) {
@@ -108,33 +160,10 @@ static bool survey_program(Survey *survey, const json_t *program, GError **error
     }
     if (!list_tests(survey, program, names, &start, error))
         return false;
-    if (!names->len)
-        record(survey, program, json_text_at(program, "name"), has_failed, whole);
-    bool is_blamed = !names->len;
-    bool is_affordable = start * names->len < STARTING_SECONDS + 2 * whole.seconds;
-    FOR_EACH (const char, name, names) {
-        g_auto(Sight) own = {.seconds = whole.seconds / names->len,
-                             .most_seconds = whole.seconds,
-                             .steps = whole.steps / names->len};
-        if (is_affordable) {
-            if (!watch(survey, program, name, &own, error))
-                return false;
-            survey->outcome->aside_seconds += own.seconds;
-            own.seconds = MAX(own.seconds - start, start / 10);
-        }
-        for (guint i = 0; own.sites && i < own.sites->len; i++)
-            g_hash_table_add(explained, GSIZE_TO_POINTER(g_array_index(own.sites, gsize, i)));
-        g_autofree char *key =
-            g_strconcat(json_text_at(program, "name"), KEY_SEPARATOR, name, NULL);
-        bool is_culprit = has_failed && g_ptr_array_find(failures, name, NULL);
-        is_blamed |= is_culprit;
-        record(survey, program, key, is_culprit, own);
-    }
-    drop_sites(whole.sites, explained);
-    record(survey, program, NULL, has_failed && !is_blamed,
-           (Sight){.seconds = start,
-                   .most_seconds = whole.seconds,
-                   .sites = names->len ? whole.sites : NULL});
+    if (names->len)
+        return survey_tests(survey, &(Program){program, whole, names, failures, start}, error);
+    record(survey, program, json_text_at(program, "name"), has_failed, whole);
+    record(survey, program, NULL, false, (Sight){.seconds = start, .most_seconds = whole.seconds});
     return true;
 }
 
