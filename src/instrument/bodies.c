@@ -109,18 +109,23 @@ Span bodies_of(const Bodies *bodies, const Source *source)
                   g_array_index(bodies->firsts, guint, source->number + 1)};
 }
 
-guint bodies_around(const Bodies *bodies, const Source *source, Span span)
+Span bodies_after(const Bodies *bodies, const Source *source, guint offset)
 {
-    Span own = bodies_of(bodies, source);
-    guint low = own.start;
-    for (guint high = own.end; low < high;) {
-        guint middle = (low + high) / 2;
-        if (bodies_at(bodies, middle)->span.start <= span.start)
-            low = middle + 1;
+    Span rest = bodies_of(bodies, source);
+    for (guint high = rest.end; rest.start < high;) {
+        guint middle = (rest.start + high) / 2;
+        if (bodies_at(bodies, middle)->span.start <= offset)
+            rest.start = middle + 1;
         else
             high = middle;
     }
-    guint found = low > own.start ? low - 1 : NO_BODY;
+    return rest;
+}
+
+guint bodies_around(const Bodies *bodies, const Source *source, Span span)
+{
+    guint next = bodies_after(bodies, source, span.start).start;
+    guint found = next > bodies_of(bodies, source).start ? next - 1 : NO_BODY;
     while (found != NO_BODY && bodies_at(bodies, found)->span.end < span.end)
         found = bodies_at(bodies, found)->parent;
     return found;

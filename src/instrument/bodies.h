@@ -32,5 +32,8 @@ static inline const Body *bodies_at(const Bodies *bodies, guint number)
 /* The numbers of a source's bodies. */
 Span bodies_of(const Bodies *bodies, const Source *source);
 
+/* Of those, the ones that begin after `offset`. */
+Span bodies_after(const Bodies *bodies, const Source *source, guint offset);
+
 /* The innermost that holds all of `span`, or NO_BODY. */
 guint bodies_around(const Bodies *bodies, const Source *source, Span span);

@@ -147,12 +147,11 @@ static bool reads_clock(Native *native, const Edit *edit)
 static bool native_place(Runner *runner, const Trial *trial, Placement *placement,
                          [[maybe_unused]] GError **error)
 {
-    const Switches *switches = runner->setting->switches;
-    Fate fate = switches_fate_of(switches, trial->mutant);
+    Fate fate = switches_fate_of(runner->setting->switches, trial->mutant);
     placement->method = fate == FATE_INVALID  ? METHOD_INVALID
                         : fate == FATE_ABSENT ? METHOD_ABSENT
                                               : METHOD_NONE;
-    placement_by_switch(placement, switches, trial->mutant);
+    placement_by_switch(placement, runner->setting, trial->mutant);
     placement->minds_speed = reads_clock((Native *)runner, trial->mutant->edits);
     return true;
 }

@@ -173,7 +173,7 @@ static bool node_place(Runner *runner, const Trial *trial, Placement *placement,
         if (!answer || placement->method == METHOD_INVALID)
             return true;
     }
-    placement_by_switch(placement, runner->setting->switches, trial->mutant);
+    placement_by_switch(placement, runner->setting, trial->mutant);
     return true;
 }
 

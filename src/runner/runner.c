@@ -2,7 +2,7 @@
 
 #include "config/node.h"
 
-#define NEAR_SWITCHES 8
+#define NEAR_BODIES 8
 
 #define MEMORY_FACTOR 4
 #define LEAST_WRITTEN_LIMIT (256 * MEBIBYTE)
@@ -91,18 +91,19 @@ void outcome_clear(Outcome *outcome)
     *outcome = (Outcome){0};
 }
 
-void placement_by_switch(Placement *placement, const Switches *switches, const Mutant *mutant)
+void placement_by_switch(Placement *placement, const Setting *setting, const Mutant *mutant)
 {
+    const Edit *edit = mutant->edits;
     /* A child process may run the file as it is on disk. */
-    gsize sites[] = {switches_number_of(switches, mutant), SITE_OF_READING(mutant->edits->source)};
+    gsize sites[] = {switches_number_of(setting->switches, mutant), SITE_OF_READING(edit->source)};
     if (!sites[0])
         return;
     GArray *all = g_array_append_vals(array_of(gsize), sites, 2);
     GArray *near = g_array_copy(all);
-    /* What runs at load mostly sets up the code that follows it. */
-    for (gsize next = sites[0] + 1; next <= MIN(sites[0] + NEAR_SWITCHES, switches_count(switches));
-         next++)
-        g_array_append_val(near, next);
+    /* What runs at load mostly sets up the functions that follow it. */
+    Span next = bodies_after(setting->bodies, edit->source, edit->start);
+    for (guint number = next.start; number < MIN(next.end, next.start + NEAR_BODIES); number++)
+        g_array_append_vals(near, &(gsize){setting->bodies->first_site + number}, 1);
     *placement = (Placement){METHOD_SWITCH, all, g_array_ref(all), near, false};
 }
 

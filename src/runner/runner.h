@@ -141,9 +141,6 @@ typedef struct {
     bool minds_speed;   /* tests may pass only because the runner slows its code down */
 } Placement;
 
-/* Leaves it as it is if the mutant has no switch. */
-void placement_by_switch(Placement *placement, const Switches *switches, const Mutant *mutant);
-
 void placement_clear(Placement *placement);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Placement, placement_clear)
 
@@ -158,6 +155,9 @@ typedef struct {
     const Plan *plan;     /* NULL until the baseline is known */
     bool moves_lines;     /* the latest survey is one with the harmless edit */
 } Setting;
+
+/* Leaves it as it is if the mutant has no switch. */
+void placement_by_switch(Placement *placement, const Setting *setting, const Mutant *mutant);
 
 typedef struct Runner Runner;
 
