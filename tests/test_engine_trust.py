@@ -227,13 +227,10 @@ def test_limits_follow_the_baseline(project):
         check("b", runs={2}, seconds=3),
     ]
     model = Model(project, tests, lines=2, leaves={2})
-    model.interferes = lambda trial: (
-        {"memory": 2**30} | ({"seconds": 3} if trial.is_reference else {})
-    )
+    model.interferes = lambda _: {"memory": 2**30}
     first, second, whole = (each for each in model.run().trials if each.line)
-    assert model.controls()[0] == "all reference"
     assert [each.limits for each in (first, second, whole)] == [
-        [seconds, 2**32, 2**28] for seconds in (13, 15, 15)
+        [pytest.approx(seconds), 2**32, 2**28] for seconds in (17, 19, 20)
     ]
     assert first.planned == [["a", [5_000_000, 50], True]]
     assert second.planned == [["b", [1_000_000, 2], True]]
@@ -249,8 +246,42 @@ def test_the_budget_for_loading_is_that_of_both_passes(project):
     assert model.run("own.js", "--no-cache").trials[-1].load == [12_000_000, 200]
 
 
+def taking(project, reference, mutants):
+    """The baseline takes 4 s. The other arguments are seconds too."""
+
+    def take(trial):
+        if trial.survey:
+            return None
+        seconds = mutants[trial.line - 1] if trial.line else reference * trial.is_reference
+        is_cut = 0 < trial.limits[0] < seconds
+        return {"result": "cut", "reason": "time", "key": "a"} if is_cut else {"seconds": seconds}
+
+    test = check("a", runs=range(1, len(mutants) + 1), seconds=4)
+    return Model(project, [test], len(mutants), interferes=take)
+
+
+@pytest.mark.parametrize(
+    ("reference", "seconds", "limits", "verdict"),
+    [
+        (3, 5, [20], "survived"),
+        (3, 15, [20], "survived"),
+        (3, 16, [20, 15], "timeout: time by a"),
+        (3, 21, [20], "timeout: time by a"),
+        (30, 21, [20, 124], "survived"),
+        (30, 125, [20, 124], "timeout: time by a"),
+    ],
+)
+def test_a_long_trial_gets_the_limit_of_the_plain_command(
+    project, reference, seconds, limits, verdict
+):
+    model = taking(project, reference, [seconds]).run()
+    assert model.verdicts() == [verdict]
+    assert [each.limits[0] for each in model.trials if each.line] == pytest.approx(limits)
+    assert model.controls().count("all reference") == (seconds > 5)
+
+
 def test_the_reference_is_timed_once(project):
-    model = Model(project, [check("a", runs={1, 2, 3}, seconds=3)], lines=3).run("--workers=3")
+    model = taking(project, 3, [6, 6, 6]).run("--workers=3")
     assert model.controls() == ["all reference"]
 
 
@@ -270,7 +301,7 @@ def test_a_kill_that_is_taken_back_is_not_reused(project):
 
 
 def test_a_runner_that_knows_the_commands_own_time_needs_no_reference(project):
-    model = Model(project, [check("a", runs={1}, seconds=4)])
+    model = taking(project, 3, [6])
     model.answers = lambda call: call["op"] == "ready" and {"spared": 6}
     assert [each.limits[0] for each in model.run().trials if not each.survey] == [50]
 

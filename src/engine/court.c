@@ -16,7 +16,9 @@ struct Court {
     Suite *suite;
     GRWLock floor;
     GMutex turnstile; /* keeps a stream of shared trials from starving an exclusive one */
-    GMutex lock;      /* for what follows */
+    GMutex timing;    /* held while the reference is timed */
+    bool is_timed;
+    GMutex lock; /* for what follows */
     double baseline, time_limit;
     GHashTable *controls;
     GHashTable *suspects;
@@ -30,6 +32,7 @@ Court *court_new(Suite *suite)
     court->time_limit = suite->limits.seconds;
     g_rw_lock_init(&court->floor);
     g_mutex_init(&court->turnstile);
+    g_mutex_init(&court->timing);
     g_mutex_init(&court->lock);
     court->controls = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     court->suspects = g_hash_table_new(NULL, NULL);
@@ -40,6 +43,7 @@ void court_free(Court *court)
 {
     g_rw_lock_clear(&court->floor);
     g_mutex_clear(&court->turnstile);
+    g_mutex_clear(&court->timing);
     g_mutex_clear(&court->lock);
     g_hash_table_unref(court->controls);
     g_hash_table_unref(court->suspects);
@@ -65,13 +69,13 @@ static double time_limit_for(Court *court, const GArray *tests)
     return court->time_limit - MAX(court->baseline - own, 0);
 }
 
-bool court_run(Court *court, Worker *worker, Runner *runner, Trial trial, bool alone,
-               Outcome *outcome, GError **error)
+static bool run_within(Court *court, Worker *worker, Runner *runner, Trial trial, bool alone,
+                       Outcome *outcome, GError **error)
 {
     alone = alone || must_run_alone(court->suite, trial.tests);
     double seconds = trial.limits.seconds;
     trial.limits = court->suite->limits;
-    trial.limits.seconds = seconds > 0 ? seconds : time_limit_for(court, trial.tests);
+    trial.limits.seconds = seconds;
     g_mutex_lock(&court->turnstile);
     (alone ? g_rw_lock_writer_lock : g_rw_lock_reader_lock)(&court->floor);
     g_mutex_unlock(&court->turnstile);
@@ -80,22 +84,52 @@ bool court_run(Court *court, Worker *worker, Runner *runner, Trial trial, bool a
     return ran;
 }
 
-bool court_time_reference(Court *court, Worker *worker, const Config *config, GError **error)
+/* A fast runner's baseline is slower or quicker than the plain test command, from whose time the
+ * limit should come. Few runs have a trial so long that this matters. */
+static bool may_mind_limit(const Court *court, const Worker *worker, const Outcome *outcome)
 {
-    if (!worker->fast || worker->fast->spared.seconds > 0 ||
-        court->suite->limits.seconds <= runner_limits(config, (Usage){0}).seconds)
+    double least = runner_limits(worker->setting.workspace->sandbox->config, (Usage){0}).seconds;
+    return worker->fast && worker->fast->spared.seconds <= 0 &&
+           court->suite->limits.seconds > least &&
+           (same(outcome->reason, "time") || outcome->used.seconds > least / 2);
+}
+
+static bool time_reference(Court *court, Worker *worker, GError **error)
+{
+    HOLD(&court->timing);
+    if (court->is_timed)
         return true;
+    court->is_timed = true;
     g_auto(GStrv) left_out = suite_left_out(court->suite, NULL);
     g_auto(Outcome) outcome = {0};
-    if (!court_run(court, worker, worker->reference, (Trial){.left_out = left_out}, false, &outcome,
-                   error))
+    Trial trial = {.left_out = left_out};
+    if (!run_within(court, worker, worker->reference, trial, false, &outcome, error))
         return false;
-    HOLD(&court->lock);
     if (outcome.result == RESULT_PASSED) {
+        HOLD(&court->lock);
         court->baseline = outcome.used.seconds;
-        court->time_limit = runner_limits(config, outcome.used).seconds;
+        court->time_limit =
+            runner_limits(worker->setting.workspace->sandbox->config, outcome.used).seconds;
     }
     return true;
+}
+
+bool court_run(Court *court, Worker *worker, Runner *runner, Trial trial, bool alone,
+               Outcome *outcome, GError **error)
+{
+    bool has_own_limit = trial.limits.seconds > 0;
+    double first = has_own_limit ? trial.limits.seconds : time_limit_for(court, trial.tests);
+    trial.limits.seconds = first;
+    if (!run_within(court, worker, runner, trial, alone, outcome, error))
+        return false;
+    if (has_own_limit || !may_mind_limit(court, worker, outcome))
+        return true;
+    if (!time_reference(court, worker, error))
+        return false;
+    double right = trial.limits.seconds = time_limit_for(court, trial.tests);
+    bool stands =
+        same(outcome->reason, "time") ? right <= first : right >= MIN(first, outcome->used.seconds);
+    return stands || run_within(court, worker, runner, trial, alone, outcome, error);
 }
 
 /* The caller holds the lock. */

@@ -16,10 +16,6 @@ void court_free(Court *court);
 bool court_run(Court *court, Worker *worker, Runner *runner, Trial trial, bool alone,
                Outcome *outcome, GError **error);
 
-/* Coverage has slowed the baseline. Where that sets the time limit, sets it anew from the plain
- * test command. Other trials may run meanwhile. */
-bool court_time_reference(Court *court, Worker *worker, const Config *config, GError **error);
-
 typedef enum {
     CONTROL_PASSED,
     CONTROL_FAILED,

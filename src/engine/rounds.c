@@ -20,7 +20,7 @@ typedef struct {
     const Test **killers; /* by mutant */
     double start, deadline;
     atomic_uint next;
-    atomic_bool has_failed, is_timed;
+    atomic_bool has_failed;
 } Round;
 
 static bool decide(Round *round, Worker *worker, guint index, ParseFilter *filter, GError **error)
@@ -89,10 +89,7 @@ static bool judge_mutants(Worker *worker, void *data, GError **error)
 {
     Round *round = data;
     g_auto(ParseFilter) filter = {0};
-    bool is_well = atomic_exchange(&round->is_timed, true) ||
-                   court_time_reference(round->engine->bench.court, worker,
-                                        round->engine->project->config, error);
-    while (is_well) {
+    for (bool is_well = true; is_well;) {
         Span stride = take_stride(round, worker);
         if (stride.start == stride.end || is_over(round, stride.start))
             return true;
@@ -176,7 +173,7 @@ bool engine_judge(Engine *engine, const GPtrArray *mutants, double deadline, GEr
 {
     Events *events = engine->project->events;
     g_autofree const Test **killers = g_new0(const Test *, mutants->len + 1);
-    Round round = {engine, mutants, killers, seconds_now(), deadline, 0, false, false};
+    Round round = {engine, mutants, killers, seconds_now(), deadline, 0, false};
     events_send(events,
                 (Event){.kind = EVENT_PLAN, .total = tally_mutants(mutants).of[STATUS_PENDING]});
     GError *failure = NULL;
