@@ -64,7 +64,8 @@ KINDS = {
         Layout("made_up/m$m.py", "def f$f(a, b):\n    return a - b if a > b else b\n"),
         Layout(
             "tests/test_m$m.py",
-            "def test_f$f():\n    assert (m.f$f(5, 3), m.f$f(1, 3)) == (2, 3)\n",
+            "def test_f$f():\n    assert (m.f$f(5, 3), m.f$f(1, 3)) == (2, 3)\n"
+            "    assert $f % 5 == 0 or m.f$f(3, 3) == 3\n",
             "from made_up import m$m as m\n$all",
         ),
         comment="#",
