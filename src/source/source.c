@@ -59,11 +59,16 @@ static bool decode(Source *source, GError **error)
     gsize length = 0;
     source->text = g_convert(size ? data + skipped : "", (gssize)(size - skipped), "UTF-8",
                              encoding, NULL, &length, NULL);
+    source->decoded = g_bytes_new_take(source->text, source->text ? length : 0);
     if (!source->text || !g_utf8_validate_len(source->text, length, NULL))
         return fail(error, FAULT_USAGE,
                     "%s is not %s text. Save it as UTF-8, or declare its encoding", source->path,
                     encoding);
     source->length = length;
+    if (g_bytes_equal(source->bytes, source->decoded)) {
+        g_bytes_unref(source->bytes);
+        source->bytes = g_bytes_ref(source->decoded);
+    }
     return true;
 }
 
@@ -76,7 +81,7 @@ static Source *source_new(const char *path, GBytes *bytes, const char *encoding,
     source->encoding = g_strdup(encoding);
     if (!decode(source, error))
         return NULL;
-    source->hash = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes);
+    source->hash = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, source->bytes);
     index_lines(source);
     if (encoding)
         index_disk_offsets(source);
@@ -144,7 +149,7 @@ void source_free(Source *source)
     g_bytes_unref(source->bytes);
     g_free(source->hash);
     g_free(source->encoding);
-    g_free(source->text);
+    g_bytes_unref(source->decoded);
     g_clear_pointer(&source->line_starts, g_array_unref);
     g_clear_pointer(&source->wide, g_array_unref);
     g_clear_pointer(&source->characters, g_array_unref);

@@ -17,6 +17,7 @@ typedef struct Source {
     bool has_bom;
     char *text; /* UTF-8, without the byte order mark; offsets count its bytes unless they say */
     guint length;
+    GBytes *decoded; /* owns `text`, and mostly is `bytes` too */
     GArray *line_starts;
     GArray *characters;   /* how many lie before each block of the text */
     GArray *wide;         /* the offsets of the characters that take two units of UTF-16 */
