@@ -87,7 +87,7 @@ def with_a_bad_switch(project):
     return Model(project, [minds], 2, "uses_switches")
 
 
-@pytest.mark.parametrize("part", range(2))
+@pytest.mark.parametrize("part", [0, slow(1)])
 @pytest.mark.parametrize(
     "play", [eventful, *map(slow, [in_groups, in_own_order, with_odd_tests, with_a_bad_switch])]
 )

@@ -101,7 +101,7 @@ def test_a_suite_that_cannot_run_twice_in_one_process(project, framework):
     assert results(project, "status", "runner") == [("survived", framework), ("killed", framework)]
 
 
-@pytest.mark.parametrize("framework", FRAMEWORKS)
+@pytest.mark.parametrize("framework", QUICK_FIRST)
 def test_flaky_tests_and_a_fixed_port(project, framework):
     tests = """
         it("fails late", () => {
