@@ -87,17 +87,16 @@ def with_a_bad_switch(project):
     return Model(project, [minds], 2, "uses_switches")
 
 
-@pytest.mark.parametrize("part", [0, slow(1)])
 @pytest.mark.parametrize(
     "play", [eventful, *map(slow, [in_groups, in_own_order, with_odd_tests, with_a_bad_switch])]
 )
-def test_a_fault_at_any_call_ends_the_run_and_spoils_no_verdict(project, play, part):
+def test_a_fault_at_any_call_ends_the_run_and_spoils_no_verdict(project, play):
     whole = play(project).run("--full-matrix")
     right = [each["status"] for each in project.manifest["mutants"]]
     calls = [number for number, call in enumerate(whole.calls, 1) if call["op"] != "ready"]
-    # How often the killers run again at the end depends on the clock.
+    # The killers run again twice at the end; whether more often depends on the clock.
     last = max(number for number, call in enumerate(whole.calls, 1) if call.get("line"))
-    for number in [each for each in calls if each <= last][part::2]:
+    for number in calls[: calls.index(last) + 3]:
         model = play(project)
         model.answers = lambda _, m=model, n=number: len(m.calls) == n and {"error": "out of order"}
         assert "sabot: out of order\n" in model.run("--full-matrix", "--no-cache", status=4).log

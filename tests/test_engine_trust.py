@@ -263,12 +263,14 @@ def taking(project, reference, mutants):
 @pytest.mark.parametrize(
     ("reference", "seconds", "limits", "verdict"),
     [
-        (3, 5, [20], "survived"),
+        (3, 8, [20], "survived"),
+        (3, 9, [20], "survived"),
         (3, 15, [20], "survived"),
         (3, 16, [20, 15], "timeout: time by a"),
         (3, 21, [20], "timeout: time by a"),
         (30, 21, [20, 124], "survived"),
         (30, 125, [20, 124], "timeout: time by a"),
+        (101, 21, [20], "timeout: time by a"),
     ],
 )
 def test_a_long_trial_gets_the_limit_of_the_plain_command(
@@ -277,11 +279,16 @@ def test_a_long_trial_gets_the_limit_of_the_plain_command(
     model = taking(project, reference, [seconds]).run()
     assert model.verdicts() == [verdict]
     assert [each.limits[0] for each in model.trials if each.line] == pytest.approx(limits)
-    assert model.controls().count("all reference") == (seconds > 5)
+    assert model.controls().count("all reference") == (seconds > 8)
+
+
+def test_a_low_factor_has_the_reference_timed_sooner(project):
+    settings = ("--config.timeout_factor=1.25", "--config.timeout_min_seconds=4.5")
+    assert taking(project, 3, [1]).run(*settings).controls() == ["all reference"]
 
 
 def test_the_reference_is_timed_once(project):
-    model = taking(project, 3, [6, 6, 6]).run("--workers=3")
+    model = taking(project, 3, [9, 9, 9]).run("--workers=3")
     assert model.controls() == ["all reference"]
 
 
@@ -301,7 +308,7 @@ def test_a_kill_that_is_taken_back_is_not_reused(project):
 
 
 def test_a_runner_that_knows_the_commands_own_time_needs_no_reference(project):
-    model = taking(project, 3, [6])
+    model = taking(project, 3, [9])
     model.answers = lambda call: call["op"] == "ready" and {"spared": 6}
     assert [each.limits[0] for each in model.run().trials if not each.survey] == [50]
 

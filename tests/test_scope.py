@@ -389,7 +389,6 @@ def test_steps(project):
 
 
 def test_a_step_takes_a_mutant_with_edits_in_two_files(project):
-
     project.write({"a.py": "import b\nLIMIT = 5\n", "b.py": "LIMIT = 5\n"})
     project.env["XDG_STATE_HOME"] = str(project.outside)
     (mutant,) = [each for each in project.json("show", "mutations") if len(each["edits"]) > 1]

@@ -14,6 +14,7 @@ typedef struct {
 
 struct Court {
     Suite *suite;
+    const Config *config;
     GRWLock floor;
     GMutex turnstile; /* keeps a stream of shared trials from starving an exclusive one */
     GMutex timing;    /* held while the reference is timed */
@@ -24,10 +25,11 @@ struct Court {
     GHashTable *suspects;
 };
 
-Court *court_new(Suite *suite)
+Court *court_new(Suite *suite, const Config *config)
 {
     Court *court = g_new0(Court, 1);
     court->suite = suite;
+    court->config = config;
     court->baseline = suite->seconds;
     court->time_limit = suite->limits.seconds;
     g_rw_lock_init(&court->floor);
@@ -69,11 +71,10 @@ static double time_limit_for(Court *court, const GArray *tests)
     return court->time_limit - MAX(court->baseline - own, 0);
 }
 
-static bool run_within(Court *court, Worker *worker, Runner *runner, Trial trial, bool alone,
-                       Outcome *outcome, GError **error)
+static bool run_within(Court *court, double seconds, Worker *worker, Runner *runner, Trial trial,
+                       bool alone, Outcome *outcome, GError **error)
 {
     alone = alone || must_run_alone(court->suite, trial.tests);
-    double seconds = trial.limits.seconds;
     trial.limits = court->suite->limits;
     trial.limits.seconds = seconds;
     g_mutex_lock(&court->turnstile);
@@ -84,14 +85,21 @@ static bool run_within(Court *court, Worker *worker, Runner *runner, Trial trial
     return ran;
 }
 
+static double limit_after(const Court *court, double baseline)
+{
+    return runner_limits(court->config, (Usage){.seconds = baseline}).seconds;
+}
+
 /* A fast runner's baseline is slower or quicker than the plain test command, from whose time the
- * limit should come. Few runs have a trial so long that this matters. */
+ * limit should come. That matters only for a trial that passes the least which any baseline would
+ * leave it. */
 static bool may_mind_limit(const Court *court, const Worker *worker, const Outcome *outcome)
 {
-    double least = runner_limits(worker->setting.workspace->sandbox->config, (Usage){0}).seconds;
+    double least = limit_after(court, 0);
+    double left = least - least / config_number(court->config, OPTION_TIMEOUT_FACTOR);
     return worker->fast && worker->fast->spared.seconds <= 0 &&
            court->suite->limits.seconds > least &&
-           (same(outcome->reason, "time") || outcome->used.seconds > least / 2);
+           (same(outcome->reason, "time") || outcome->used.seconds > left);
 }
 
 static bool time_reference(Court *court, Worker *worker, GError **error)
@@ -102,14 +110,15 @@ static bool time_reference(Court *court, Worker *worker, GError **error)
     court->is_timed = true;
     g_auto(GStrv) left_out = suite_left_out(court->suite, NULL);
     g_auto(Outcome) outcome = {0};
-    Trial trial = {.left_out = left_out};
-    if (!run_within(court, worker, worker->reference, trial, false, &outcome, error))
+    /* It may be much slower than the fast runner, but it may also hang. */
+    double patience = limit_after(court, court->suite->limits.seconds);
+    if (!run_within(court, patience, worker, worker->reference, (Trial){.left_out = left_out},
+                    false, &outcome, error))
         return false;
     if (outcome.result == RESULT_PASSED) {
         HOLD(&court->lock);
         court->baseline = outcome.used.seconds;
-        court->time_limit =
-            runner_limits(worker->setting.workspace->sandbox->config, outcome.used).seconds;
+        court->time_limit = limit_after(court, court->baseline);
     }
     return true;
 }
@@ -119,17 +128,16 @@ bool court_run(Court *court, Worker *worker, Runner *runner, Trial trial, bool a
 {
     bool has_own_limit = trial.limits.seconds > 0;
     double first = has_own_limit ? trial.limits.seconds : time_limit_for(court, trial.tests);
-    trial.limits.seconds = first;
-    if (!run_within(court, worker, runner, trial, alone, outcome, error))
+    if (!run_within(court, first, worker, runner, trial, alone, outcome, error))
         return false;
     if (has_own_limit || !may_mind_limit(court, worker, outcome))
         return true;
     if (!time_reference(court, worker, error))
         return false;
-    double right = trial.limits.seconds = time_limit_for(court, trial.tests);
+    double right = time_limit_for(court, trial.tests);
     bool stands =
         same(outcome->reason, "time") ? right <= first : right >= MIN(first, outcome->used.seconds);
-    return stands || run_within(court, worker, runner, trial, alone, outcome, error);
+    return stands || run_within(court, right, worker, runner, trial, alone, outcome, error);
 }
 
 /* The caller holds the lock. */

@@ -7,7 +7,7 @@
 
 typedef struct Court Court;
 
-Court *court_new(Suite *suite);
+Court *court_new(Suite *suite, const Config *config);
 void court_free(Court *court);
 
 /* Runs a trial within the suite's limits, or its own time limit; alone if that is asked, or if one

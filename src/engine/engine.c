@@ -163,7 +163,7 @@ Engine *engine_start(const Project *project, const RunnerType *runner, guint job
     if (!suite)
         return NULL;
     engine->bench =
-        (Bench){suite, court_new(suite), ranking_new(suite),
+        (Bench){suite, court_new(suite, project->config), ranking_new(suite),
                 .survivor_reruns = (int)config_integer(project->config, OPTION_SURVIVOR_RERUNS)};
     suite->plan.traces = can_trace(engine);
     if (roster)
