@@ -335,6 +335,6 @@ def test_a_runner_that_foresees_gets_ever_smaller_shares(project):
 
 
 def test_mutants_without_a_switch_come_sooner(project):
-    minds = check("a", runs={1}, fails=lambda trial: trial.has_switch(4))
-    model = Model(project, [minds], lines=5, traits="uses_switches").run()
-    assert [call["line"] for call in model.called("place")] == [1, 4, 2, 3, 5]
+    minds = check("a", runs={1}, fails=lambda trial: trial.has_switch(8))
+    model = Model(project, [minds], lines=9, traits="uses_switches").run()
+    assert [call["line"] for call in model.called("place")] == [1, 8, 2, 3, 4, 5, 6, 7, 9]

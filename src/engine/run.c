@@ -14,6 +14,7 @@
 /* Under a time budget mutants come in random order, but this many at a time by file: runners keep
  * a file ready, and a function's killers serve its other mutants. */
 #define BATCH 16
+#define HEAD_START 4
 
 typedef struct {
     Project *project;
@@ -63,14 +64,15 @@ static GPtrArray *in_fair_order(const Project *part)
 }
 
 /* One without a switch takes long, and near the end would leave the other workers idle. Those keep
- * their order, but come twice as soon. */
+ * their order, but come several times as soon. */
 static GPtrArray *in_quick_order(const Project *part, const Switches *switches)
 {
     Mutant *const *all = (Mutant *const *)part->mutants->pdata;
     guint count = part->mutants->len;
     GPtrArray *order = g_ptr_array_sized_new(count);
     for (guint i = 0; i < count; i++) {
-        for (guint ahead = 2 * i; switches && ahead < MIN(2 * i + 2, count); ahead++) {
+        for (guint ahead = HEAD_START * i; switches && ahead < MIN(HEAD_START * (i + 1), count);
+             ahead++) {
             if (!switches_number_of(switches, all[ahead]))
                 g_ptr_array_add(order, all[ahead]);
         }
