@@ -270,7 +270,7 @@ def taking(project, reference, mutants):
         (3, 21, [20], "timeout: time by a"),
         (30, 21, [20, 124], "survived"),
         (30, 125, [20, 124], "timeout: time by a"),
-        (101, 21, [20], "timeout: time by a"),
+        (921, 21, [20], "timeout: time by a"),
     ],
 )
 def test_a_long_trial_gets_the_limit_of_the_plain_command(
@@ -285,6 +285,24 @@ def test_a_long_trial_gets_the_limit_of_the_plain_command(
 def test_a_low_factor_has_the_reference_timed_sooner(project):
     settings = ("--config.timeout_factor=1.25", "--config.timeout_min_seconds=4.5")
     assert taking(project, 3, [1]).run(*settings).controls() == ["all reference"]
+
+
+@pytest.mark.parametrize(
+    ("reason", "usage", "index"),
+    [("time", "seconds", 0), ("memory", "memory", 1), ("output", "written", 2)],
+)
+@pytest.mark.parametrize(("factor", "status"), [(4, "survived"), (6, "timeout")])
+def test_a_plain_command_that_needs_more_than_the_fast_runner_may_have_it(
+    project, reason, usage, index, factor, status
+):
+    def take(trial):
+        amount = (2**31 if index else 11) * trial.is_reference * (factor if trial.line else 1)
+        is_cut = 0 < trial.limits[index] < amount
+        return {"result": "cut", "reason": reason} if is_cut else amount and {usage: amount}
+
+    model = Model(project, [check("a", {1})], placements={1: {"method": "none"}}, interferes=take)
+    assert model.run().verdicts()[0].startswith(status)
+    assert len(model.of(1)) == 2
 
 
 def test_the_reference_is_timed_once(project):

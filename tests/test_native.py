@@ -309,6 +309,67 @@ def test_a_function_that_minds_its_switches(project):
     assert "The tests fail if the code at own.c:3" in log
 
 
+def with_compiler(project, script):
+    """`script` runs before each call that makes an object."""
+    path = project.outside / "own-cc"
+    path.write_text(f'#!/bin/sh\ncase "$*" in *-c\\ *) {script} ;; esac\nexec gcc "$@"\n')
+    path.chmod(0o755)
+    project.env["CC"] = str(path)
+    return project
+
+
+@pytest.mark.parametrize(
+    ("runner", "first"),
+    [("cc", "test"), *(slow(*each) for each in [("cc", "all"), ("command", "test"), ("command", "all")])],
+)
+def test_a_build_that_was_up_to_date_gets_the_time_that_it_needs(project, runner, first):
+    rules = {"test": "test: own\n\t./own\n", "all": "all: own\n"}
+    makefile = rules.pop(first) + rules.popitem()[1] + "own: own.o\nown.o: own.h\n"
+    source = '#include "own.h"\nint main(void) { return LIMIT > 18; }'
+    project.write({"Makefile": makefile.encode(), "own.h": "#define LIMIT 18", "own.c": source})
+    with_compiler(project, "sleep 0.6").tool("make")
+    project.sabot("run", "own.h", f"--runner={runner}", "--config.timeout_min_seconds=0.3")
+    assert results(project) == [("killed", "command"), ("survived", "command")]
+
+
+def test_a_unit_that_a_macros_mutant_leaves_as_it_was_is_not_compiled_again(project):
+    project.write({
+        "Makefile": b"test: own\n\t./own\nown: own.o other.o\nown.o other.o: own.h\n",
+        "own.h": "#define LIMIT 18\n#define FIRST 1\n#if FIRST == 2\n#error no\n#endif\n",
+        "own.c": '#include "own.h"\nint main(void) { return LIMIT > 18; }',
+        "other.c": '#include "own.h"\nint other;',
+    })  # fmt: skip
+    log = project.outside / "log"
+    with_compiler(project, f'echo "$*" >>{log}')
+    project.sabot("run", "own.h:1-2", "--workers=1", f"--config.writable={project.outside}")
+    statuses = [status for status, _ in results(project)]
+    assert statuses == ["killed", "survived", "invalid", "survived"]
+
+    def count_compiled():
+        return len(re.findall(r"other.o other.c( -w)+$", log.read_text(), re.MULTILINE))
+
+    # Plain, with switches, with the harmless edit, and for the first mutant.
+    assert count_compiled() == 4
+    assert project.json("verify", f"--config.writable={project.outside}")["disagreements"] == 0
+    assert count_compiled() > 4 + 4
+
+
+def test_the_test_command_does_not_compile_what_the_build_has(project):
+    makefile = b"all: own\ntest: own more\n\t./own && ./more\nown: own.o\nmore: more.o\n"
+    project.write({
+        "Makefile": makefile + b"own.o more.o: own.h\n",
+        "own.h": "#define LIMIT 18",
+        "own.c": '#include "own.h"\nint main(void) { return LIMIT > 18; }',
+        "more.c": '#include "own.h"\nint main(void) { return LIMIT < 18; }',
+    }).tool("make", "test")  # fmt: skip
+    log = project.outside / "log"
+    with_compiler(project, f'echo "$(cat own.h) $*" >>{log}')
+    project.sabot("run", "own.h", "--runner=command", f"--config.writable={project.outside}")
+    assert results(project) == [("killed", "command")] * 2
+    compiled = re.findall(r"LIMIT 19 -c -o (\S+)", log.read_text())
+    assert compiled == ["own.o", "more.o"]
+
+
 def test_a_mutant_that_does_not_link(project):
     source = "#define MAX(a, b) (a > b ? a : b)\nint main(void) { return MAX(1, 2) - 2; }"
     project.write({"own.c": source, "Makefile": b"test:\n\tcc -std=c89 own.c && ./a.out\n"})

@@ -40,6 +40,7 @@ static bool survey(Baseline *baseline, Worker *worker, Pass pass, Outcome *outco
     /* Tests that were never meant to run in reverse may hang there. */
     Trial trial = {.is_survey = true,
                    .is_reversed = pass == PASS_BACKWARD,
+                   .recompiles = pass == PASS_FORWARD,
                    .limits.late_seconds = is_edited ? &baseline->time_limit : NULL};
     is_edited = is_edited && !baseline->project->keeps_brittle_tests;
     return worker_run_rewritten(worker,
@@ -54,7 +55,7 @@ static bool run_both_passes(Worker *worker, void *data, GError **error)
         double start = seconds_now();
         bool ran = survey(baseline, worker, PASS_FORWARD, &baseline->forward, error);
         baseline->seconds = seconds_now() - start;
-        Usage used = {.seconds = baseline->seconds};
+        Usage used = {.seconds = baseline->seconds + runner_of(worker)->spared.seconds};
         baseline->time_limit = runner_limits(baseline->project->config, used).seconds;
         if (!ran)
             return false;
@@ -390,6 +391,7 @@ Suite *baseline_run(const Project *project, const GPtrArray *workers, Switches *
         Usage spared = runner_of(baseline.first)->spared;
         used.seconds += spared.seconds;
         used.memory += spared.memory;
+        used.written += spared.written;
         baseline.suite->limits = runner_limits(project->config, used);
         passed = leaves_time(baseline.suite, error) && prove_workspace_is_loaded(&baseline, error);
     }

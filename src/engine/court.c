@@ -1,9 +1,13 @@
 #include "engine/court.h"
 
+#include "engine/allowance.h"
+
 /* A control runs again on its 4th use, its 16th, and so on. */
 #define RECHECK_FACTOR 4
 #define HARD_PASSES 6
 #define HARD_SECONDS 2.0
+/* The plain test command hangs if it takes this much longer than a mutant may. */
+#define HANG_SECONDS 900
 
 typedef struct {
     guint passes, uses, next_check;
@@ -14,13 +18,12 @@ typedef struct {
 
 struct Court {
     Suite *suite;
-    const Config *config;
+    Allowance *allowance;
     GRWLock floor;
     GMutex turnstile; /* keeps a stream of shared trials from starving an exclusive one */
-    GMutex timing;    /* held while the reference is timed */
-    bool is_timed;
+    GMutex measuring; /* held while the reference is measured */
+    bool is_measured;
     GMutex lock; /* for what follows */
-    double baseline, time_limit;
     GHashTable *controls;
     GHashTable *suspects;
 };
@@ -29,12 +32,10 @@ Court *court_new(Suite *suite, const Config *config)
 {
     Court *court = g_new0(Court, 1);
     court->suite = suite;
-    court->config = config;
-    court->baseline = suite->seconds;
-    court->time_limit = suite->limits.seconds;
+    court->allowance = allowance_new(suite, config);
     g_rw_lock_init(&court->floor);
     g_mutex_init(&court->turnstile);
-    g_mutex_init(&court->timing);
+    g_mutex_init(&court->measuring);
     g_mutex_init(&court->lock);
     court->controls = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     court->suspects = g_hash_table_new(NULL, NULL);
@@ -43,9 +44,10 @@ Court *court_new(Suite *suite, const Config *config)
 
 void court_free(Court *court)
 {
+    allowance_free(court->allowance);
     g_rw_lock_clear(&court->floor);
     g_mutex_clear(&court->turnstile);
-    g_mutex_clear(&court->timing);
+    g_mutex_clear(&court->measuring);
     g_mutex_clear(&court->lock);
     g_hash_table_unref(court->controls);
     g_hash_table_unref(court->suspects);
@@ -63,20 +65,11 @@ static bool must_run_alone(const Suite *suite, const GArray *indexes)
     return suite->unnamed.is_exclusive;
 }
 
-/* The reference would have spent some of its time on the other tests. */
-static double time_limit_for(Court *court, const GArray *tests)
-{
-    double own = tests ? suite_seconds_of(court->suite, tests) : G_MAXDOUBLE;
-    HOLD(&court->lock);
-    return court->time_limit - MAX(court->baseline - own, 0);
-}
-
-static bool run_within(Court *court, double seconds, Worker *worker, Runner *runner, Trial trial,
+static bool run_within(Court *court, Usage limits, Worker *worker, Runner *runner, Trial trial,
                        bool alone, Outcome *outcome, GError **error)
 {
     alone = alone || must_run_alone(court->suite, trial.tests);
-    trial.limits = court->suite->limits;
-    trial.limits.seconds = seconds;
+    trial.limits = limits;
     g_mutex_lock(&court->turnstile);
     (alone ? g_rw_lock_writer_lock : g_rw_lock_reader_lock)(&court->floor);
     g_mutex_unlock(&court->turnstile);
@@ -85,41 +78,28 @@ static bool run_within(Court *court, double seconds, Worker *worker, Runner *run
     return ran;
 }
 
-static double limit_after(const Court *court, double baseline)
+static bool may_mind_limits(const Court *court, const Worker *worker, const Runner *runner,
+                            const Outcome *outcome)
 {
-    return runner_limits(court->config, (Usage){.seconds = baseline}).seconds;
-}
-
-/* A fast runner's baseline is slower or quicker than the plain test command, from whose time the
- * limit should come. That matters only for a trial that passes the least which any baseline would
- * leave it. */
-static bool may_mind_limit(const Court *court, const Worker *worker, const Outcome *outcome)
-{
-    double least = limit_after(court, 0);
-    double left = least - least / config_number(court->config, OPTION_TIMEOUT_FACTOR);
     return worker->fast && worker->fast->spared.seconds <= 0 &&
-           court->suite->limits.seconds > least &&
-           (same(outcome->reason, "time") || outcome->used.seconds > left);
+           (allowance_is_near(court->allowance, outcome) ||
+            (runner == worker->reference && outcome->result == RESULT_CUT));
 }
 
-static bool time_reference(Court *court, Worker *worker, GError **error)
+static bool measure_reference(Court *court, Worker *worker, GError **error)
 {
-    HOLD(&court->timing);
-    if (court->is_timed)
+    HOLD(&court->measuring);
+    if (court->is_measured)
         return true;
-    court->is_timed = true;
+    court->is_measured = true;
     g_auto(GStrv) left_out = suite_left_out(court->suite, NULL);
     g_auto(Outcome) outcome = {0};
-    /* It may be much slower than the fast runner, but it may also hang. */
-    double patience = limit_after(court, court->suite->limits.seconds);
-    if (!run_within(court, patience, worker, worker->reference, (Trial){.left_out = left_out},
-                    false, &outcome, error))
+    Usage patience = {.seconds = HANG_SECONDS + court->suite->limits.seconds};
+    Trial trial = {.left_out = left_out, .recompiles = true};
+    if (!run_within(court, patience, worker, worker->reference, trial, false, &outcome, error))
         return false;
-    if (outcome.result == RESULT_PASSED) {
-        HOLD(&court->lock);
-        court->baseline = outcome.used.seconds;
-        court->time_limit = limit_after(court, court->baseline);
-    }
+    if (outcome.result == RESULT_PASSED)
+        allowance_correct(court->allowance, outcome.used);
     return true;
 }
 
@@ -127,17 +107,17 @@ bool court_run(Court *court, Worker *worker, Runner *runner, Trial trial, bool a
                Outcome *outcome, GError **error)
 {
     bool has_own_limit = trial.limits.seconds > 0;
-    double first = has_own_limit ? trial.limits.seconds : time_limit_for(court, trial.tests);
-    if (!run_within(court, first, worker, runner, trial, alone, outcome, error))
+    Usage given = allowance_for(court->allowance, trial.tests);
+    given.seconds = has_own_limit ? trial.limits.seconds : given.seconds;
+    if (!run_within(court, given, worker, runner, trial, alone, outcome, error))
         return false;
-    if (has_own_limit || !may_mind_limit(court, worker, outcome))
+    if (has_own_limit || !may_mind_limits(court, worker, runner, outcome))
         return true;
-    if (!time_reference(court, worker, error))
+    if (!measure_reference(court, worker, error))
         return false;
-    double right = time_limit_for(court, trial.tests);
-    bool stands =
-        same(outcome->reason, "time") ? right <= first : right >= MIN(first, outcome->used.seconds);
-    return stands || run_within(court, right, worker, runner, trial, alone, outcome, error);
+    Usage right = allowance_for(court->allowance, trial.tests);
+    return outcome_stands(outcome, given, right) ||
+           run_within(court, right, worker, runner, trial, alone, outcome, error);
 }
 
 /* The caller holds the lock. */

@@ -11,8 +11,7 @@ Court *court_new(Suite *suite, const Config *config);
 void court_free(Court *court);
 
 /* Runs a trial within the suite's limits, or its own time limit; alone if that is asked, or if one
- * of its tests must be.
- */
+ * of its tests must be. */
 bool court_run(Court *court, Worker *worker, Runner *runner, Trial trial, bool alone,
                Outcome *outcome, GError **error);
 

@@ -67,6 +67,9 @@ static const Printout *run_original(Course *course, const Worker *worker, Stage 
     Printout *printout = g_hash_table_lookup(known, key);
     if (printout)
         return printout;
+    /* It sets the limits, so it must not find all up to date. */
+    if (!is_of_file && !workspace_touch(workspace, worker->setting.sources, error))
+        return NULL;
     printout = printout_take(workspace, command, source, (Usage){0}, error);
     if (!printout)
         return NULL;

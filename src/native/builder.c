@@ -29,6 +29,7 @@ bool build_run(Build *build, const char *script, GError **error)
     g_autofree char *output = workspace_output(build->workspace);
     g_string_append(build->log, output);
     build->has_failed |= status != 0;
+    build->latest = meter.used;
     /* A build may use several cores. */
     g_debug("built seconds=%.4f status=%d %.200s\n%.3000s",
             MAX(meter.used.seconds, meter.cpu_seconds), status, script, status ? output : "");

@@ -24,7 +24,8 @@ typedef struct {
     bool has_failed;  /* one of those */
     bool moves_lines; /* as the harmless edit does */
     bool rehearses;   /* the test command compiles, and has to do so once with switches */
-    double seconds;   /* what the test command spends in building */
+    Usage latest;     /* of the last command */
+    Usage spared;     /* what the test command uses for building */
 } Build;
 
 /* The operations fail only where the run cannot go on. */

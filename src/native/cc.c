@@ -30,11 +30,11 @@ static bool wrap_compiler(Workspace *workspace, const char *folder, const char *
         return true;
     g_autofree char *base = g_path_get_basename(real);
     g_autofree char *path = path_join(folder, base);
-    g_autofree char *agent = build_agent_path(workspace, "c/compiler.sh");
+    g_autofree char *agents = build_agent_path(workspace, "c");
     g_autofree char *quoted_real = g_shell_quote(real);
-    g_autofree char *quoted_agent = g_shell_quote(agent);
-    g_autofree char *text =
-        g_strdup_printf("#!/bin/sh\nreal=%s\n. %s\n", quoted_real, quoted_agent);
+    g_autofree char *quoted_agents = g_shell_quote(agents);
+    g_autofree char *text = g_strdup_printf(
+        "#!/bin/sh\nreal=%s agents=%s\n. \"$agents/compiler.sh\"\n", quoted_real, quoted_agents);
     if (variable)
         workspace_setenv(workspace, variable, base);
     return file_write(path, text, error) &&
@@ -74,12 +74,21 @@ static void cc_set_env(Build *build)
     g_autofree char *cores = g_strdup_printf("%u", system_available_cores());
     build->env = g_environ_setenv(build->env, "CMAKE_BUILD_PARALLEL_LEVEL", cores, FALSE);
     build_setenv(build, "LC_MESSAGES", "C");
+    /* For the reference, but only beside this runner: `sabot verify` compiles everything. */
+    workspace_setenv(build->workspace, "SABOT_COMPILER", "reuse");
 }
 
 static char *command_of(const Build *build, OptionId option)
 {
     const char *text = config_text(build->config, option);
     return workspace_translate(build->workspace, text ? text : ":");
+}
+
+/* The project may hold what the user has built. */
+static bool run_afresh(Build *build, const char *script, GError **error)
+{
+    return workspace_touch(build->workspace, build->setting->sources, error) &&
+           build_run(build, script, error);
 }
 
 /* The plain build shows how each file is compiled, and serves the reference later. */
@@ -92,16 +101,17 @@ static bool cc_prepare(Build *build, GError **error)
     g_autofree char *make = command_of(build, OPTION_BUILD_COMMAND);
     g_autofree char *test = command_of(build, OPTION_TEST_COMMAND);
     build_setenv(build, "SABOT_COMPILER", "note");
-    double start = seconds_now();
     if (!folder_make(units, error) || !file_write(header, agent, error) ||
-        !build_run(build, make, error))
+        !run_afresh(build, make, error))
         return false;
     if (build->has_failed)
         return workspace_restore(workspace, NULL, error);
-    workspace->first_build.seconds = (seconds_now() - start) * system_available_cores();
-    if (!workspace_keep(workspace, error) ||
-        (!cc_tests_are_listed(build->config) && !build_run(build, test, error)))
+    workspace->first_build = build->latest;
+    workspace->first_build.seconds *= system_available_cores();
+    bool may_compile = !cc_tests_are_listed(build->config);
+    if (!workspace_keep(workspace, error) || (may_compile && !run_afresh(build, test, error)))
         return false;
+    build->spared = may_compile ? build->latest : (Usage){0};
     /* That is for the baseline to find. */
     build->has_failed = false;
     cc_units_read(build, units);

@@ -105,7 +105,7 @@ static bool ask_meson(Build *build, const char *command, GError **error)
         !text_matches("(?m)^Skipped: +0\\b|\\A(?![\\s\\S]*^Skipped:)", build->log->str))
         json_array_clear(build->programs);
     build->has_failed = false;
-    build->seconds = 0;
+    build->spared = (Usage){0};
     for (size_t i = 0; i < json_array_size(build->programs); i++)
         json_object_set_new(json_array_get(build->programs, i), "passes", json_integer(MESON_SKIP));
     return true;

@@ -99,10 +99,9 @@ bool programs_spy(Build *build, const char *script,
     g_autofree char *notes = path_join(build->folder, "programs");
     tree_remove(notes);
     build_setenv(build, "SABOT_NOTES", notes);
-    double start = seconds_now();
     if (!folder_make(notes, error) || !build_run(build, script, error))
         return false;
-    build->seconds = seconds_now() - start;
+    build->spared = build->latest;
     g_autoptr(GArray) calls = array_of(Note);
     g_array_set_clear_func(calls, note_clear);
     g_auto(GStrv) names = folder_list(notes);

@@ -286,8 +286,7 @@ static bool build_once(Build *build, bool finds_absent, GError **error)
     /* Not after the check: the tests may turn on more features. */
     if (!build->has_failed && finds_absent && !find_absent(build, error))
         return false;
-    if (!build->has_failed &&
-        !(workspace_undo_edits(workspace, error) && workspace_keep(workspace, error)))
+    if (!build->has_failed && !workspace_keep(workspace, error))
         return false;
     if (!build->has_failed && build->rehearses &&
         !(write_switches(build, false, error) && build->builder->rehearse(build, error)))

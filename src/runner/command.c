@@ -64,8 +64,12 @@ static bool command_ready(Runner *runner, GError **error)
     if (command->is_built || !config_text(command->config, OPTION_BUILD_COMMAND))
         return true;
     command->is_built = true;
-    return (!command->is_jvm || jvm_build_provide_jar(workspace, &(bool){0}, error)) &&
-           (!builder || !builder->equip_reference || builder->equip_reference(workspace, error)) &&
+    if ((command->is_jvm && !jvm_build_provide_jar(workspace, &(bool){0}, error)) ||
+        (builder && builder->equip_reference && !builder->equip_reference(workspace, error)))
+        return false;
+    /* The first build sets the limits of all others, so it must not find all up to date. */
+    return (workspace->first_build.seconds > 0 ||
+            workspace_touch(workspace, runner->setting->sources, error)) &&
            workspace_establish(workspace, OPTION_BUILD_COMMAND, error);
 }
 
@@ -103,19 +107,22 @@ static bool build(Command *command, const Trial *trial, Outcome *outcome, GError
         return true;
     Workspace *workspace = command->workspace;
     g_autoptr(GPtrArray) mutated = g_ptr_array_copy(workspace->edited, NULL, NULL);
-    FOR_EACH (Source, source, command->stale) {
-        if (!g_ptr_array_find(workspace->edited, source, NULL) &&
-            !workspace_edit(workspace, source, source->bytes, error))
-            return false;
-    }
+    if (!workspace_touch(workspace, command->stale, error))
+        return false;
     Usage limits = trial->limits;
     if (limits.seconds > 0) {
         Usage own = runner_limits(command->config, workspace->first_build);
         limits = (Usage){MAX(limits.seconds, own.seconds), MAX(limits.memory, own.memory),
                          .written = MAX(limits.written, own.written)};
     }
+    struct timespec start;
+    timespec_get(&start, TIME_UTC);
     if (!run_option(command, OPTION_BUILD_COMMAND, limits, RESULT_INVALID, outcome, error))
         return false;
+    /* Or Make and Cargo would compile them once more in the test command. */
+    if (command->builder)
+        workspace_date_edits(workspace, start);
+    outcome->aside_seconds = outcome->used.seconds;
     g_ptr_array_set_size(command->stale, 0);
     g_ptr_array_extend(command->stale,
                        outcome->result == RESULT_PASSED ? mutated : workspace->edited, NULL, NULL);
@@ -204,6 +211,8 @@ static bool command_run(Runner *runner, const Trial *trial, Outcome *outcome, GE
     gint64 start = time(NULL);
     bool ran =
         workspace_use_layer(command->workspace, (Layer){0}, error) &&
+        (!trial->recompiles ||
+         workspace_touch(command->workspace, runner->setting->sources, error)) &&
         validator_check_before(&command->validator, trial->mutant, outcome, error) &&
         run_option(command, OPTION_RESET_COMMAND, trial->limits, RESULT_LOST, outcome, error) &&
         build(command, trial, outcome, error) && test(command, trial, outcome, error) &&

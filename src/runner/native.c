@@ -82,7 +82,7 @@ static bool build_first(Native *native, GError **error)
         return false;
     if (!is_prepared || (!build->has_failed && !json_array_size(build->programs)))
         note_obstacle(native, "sabot cannot see how the tests are built and started");
-    native->base.spared.seconds = build->seconds;
+    native->base.spared = build->spared;
     return true;
 }
 
@@ -162,29 +162,24 @@ static bool native_doubt(Runner *runner, const Mutant *mutant, bool *may_differ,
     return !build->builder->doubt || build->builder->doubt(build, mutant, may_differ, error);
 }
 
-/* As in the rehearsal, or Make would keep the programs that it has built without switches. */
-static bool touch_sources(const Build *build, GError **error)
-{
-    FOR_EACH (const Source, source, build->setting->sources) {
-        if (!g_ptr_array_find(build->workspace->edited, source, NULL) &&
-            !workspace_edit(build->workspace, source, source->bytes, error))
-            return false;
-    }
-    return true;
-}
-
 static bool native_run(Runner *runner, const Trial *trial, Outcome *outcome, GError **error)
 {
     Native *native = (Native *)runner;
-    if (runner->handicap || native->build.has_failed) {
+    Build *build = &native->build;
+    if (runner->handicap || build->has_failed) {
         outcome->result = RESULT_LOST;
         return true;
     }
-    if (native->build.rehearses && !touch_sources(&native->build, error))
+    /* As in the rehearsal, or Make would keep the programs that it has built without switches. */
+    if (build->rehearses && !workspace_touch(build->workspace, runner->setting->sources, error))
         return false;
-    return trial->is_survey
-               ? trials_survey(&native->build, &native->readings, trial, outcome, error)
-               : trials_run(&native->build, trial, outcome, error);
+    if (!trial->is_survey)
+        return trials_run(build, trial, outcome, error);
+    bool ran = trials_survey(build, &native->readings, trial, outcome, error);
+    /* The build's time then had the tests in it. */
+    if (build->rehearses && !trial->is_reversed)
+        runner->spared.seconds = MAX(build->spared.seconds - outcome->used.seconds, 0);
+    return ran;
 }
 
 static bool native_compare(Runner *runner, const Mutant *mutant, bool *is_twin, GError **error)

@@ -47,8 +47,9 @@ typedef struct {
     bool is_itemized; /* the outcome is to say what each test has run */
     bool is_survey;   /* goes on after a failure, and makes records */
     bool is_reversed;
-    bool goes_on;  /* after a failure, to name all that fail */
-    bool is_valid; /* the mutant is known to pass the type check */
+    bool recompiles; /* for the reference: all sources count as changed, since this sets limits */
+    bool goes_on;    /* after a failure, to name all that fail */
+    bool is_valid;   /* the mutant is known to pass the type check */
     Reuse reuse;
     Effort budget; /* for each test, in place of the plan's; 0 steps for those */
     Usage limits;

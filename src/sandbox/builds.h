@@ -3,7 +3,7 @@
 
 #include "sandbox/workspace.h"
 
-/* Makes the present state the one to restore. */
+/* Makes the present state, less the edits, the one to restore. */
 bool workspace_keep(Workspace *workspace, GError **error);
 
 /* A build with switches and a plain one each have a tree, and take turns at the same path. The

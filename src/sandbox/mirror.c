@@ -261,3 +261,12 @@ bool mirror_write(Mirror *mirror, const char *path, GBytes *bytes, gint64 time, 
     watch_take(mirror->watch, NULL);
     return written;
 }
+
+void mirror_date(Mirror *mirror, const char *path, struct timespec time)
+{
+    g_autofree char *absolute = path_join(mirror->folder, path);
+    mirror_is_dirty(mirror);
+    utimensat(AT_FDCWD, absolute, (struct timespec[]){time, time}, AT_SYMLINK_NOFOLLOW);
+    remember(mirror, path, absolute, NULL);
+    watch_take(mirror->watch, NULL);
+}

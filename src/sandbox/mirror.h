@@ -27,5 +27,8 @@ void mirror_adopt(Mirror *mirror, const char *origin);
 /* A change that mirror_restore() leaves alone. `time` is in seconds since 1970. */
 bool mirror_write(Mirror *mirror, const char *path, GBytes *bytes, gint64 time, GError **error);
 
+/* Likewise, for the time alone. It does nothing to a file that has gone. */
+void mirror_date(Mirror *mirror, const char *path, struct timespec time);
+
 /* Grows whenever an entry of the origin is copied, the first time too. */
 guint mirror_mendings(const Mirror *mirror);

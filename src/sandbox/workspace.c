@@ -146,6 +146,27 @@ bool workspace_edit(Workspace *workspace, const Source *source, GBytes *bytes, G
     return mirror_write(workspace->tree, path, bytes, workspace->last_stamp, error);
 }
 
+bool workspace_touch(Workspace *workspace, const GPtrArray *sources, GError **error)
+{
+    g_autoptr(GHashTable) edited = g_hash_table_new(NULL, NULL);
+    FOR_EACH (Source, source, workspace->edited)
+        g_hash_table_add(edited, source);
+    FOR_EACH (const Source, source, sources) {
+        if (!g_hash_table_contains(edited, source) &&
+            !workspace_edit(workspace, source, source->bytes, error))
+            return false;
+    }
+    return true;
+}
+
+void workspace_date_edits(Workspace *workspace, struct timespec time)
+{
+    FOR_EACH (const Source, source, workspace->edited) {
+        g_autofree char *path = path_join(workspace->sandbox->project_path, source->path);
+        mirror_date(workspace->tree, path, time);
+    }
+}
+
 bool workspace_restore(Workspace *workspace, guint *changes, GError **error)
 {
     guint ignored;

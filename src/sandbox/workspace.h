@@ -37,6 +37,12 @@ char *workspace_translate_back(const Workspace *workspace, const char *text);
 /* Writes `bytes` over a source, with a time of change that no cache has seen. */
 bool workspace_edit(Workspace *workspace, const Source *source, GBytes *bytes, GError **error);
 
+/* Makes those of the sources that are not edited look as if they were. */
+bool workspace_touch(Workspace *workspace, const GPtrArray *sources, GError **error);
+
+/* An edit's time of change lies ahead. This gives them all another. */
+void workspace_date_edits(Workspace *workspace, struct timespec time);
+
 /* Undoes the edits, and all that commands have done. `changes`, if given, gets a hash of what they
  * did to the project, or 0. */
 bool workspace_restore(Workspace *workspace, guint *changes, GError **error);

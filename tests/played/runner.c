@@ -126,7 +126,7 @@ static bool model_run(Runner *runner, const Trial *trial, Outcome *outcome, GErr
         .has_state = json_is_integer(json_object_get(answer, "state")),
         .state = json_integer_at(answer, "state"),
         .used = {json_number_at(answer, "seconds"), .memory = json_integer_at(answer, "memory"),
-                 .queued = json_number_at(answer, "queued")},
+                 .written = json_integer_at(answer, "written"), .queued = json_number_at(answer, "queued")},
         .exit_status = (int)json_integer_at(answer, "exit_status"),
         .ran = json_is_array(ran) ? json_to_sizes(ran) : NULL,
         .items = json_incref(json_object_get(answer, "items")),

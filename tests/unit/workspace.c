@@ -320,6 +320,30 @@ TEST(workspace, each_edit_gets_a_later_second_and_all_are_undone)
     g_assert_cmpuint(restore(workspace), !=, 0);
 }
 
+TEST(workspace, a_source_is_touched_dated_and_kept_as_it_was)
+{
+    g_auto(Site) site = open_site("");
+    g_autoptr(Workspace) workspace = workspace_new(site.sandbox, 1, NULL);
+    g_autoptr(Source) source = source_read("project", "a.txt", (Encodings){0}, NULL);
+    g_autoptr(GPtrArray) sources = g_ptr_array_new();
+    g_autoptr(GBytes) bytes = g_bytes_new_static("two", 3);
+    const char *path = taken(path_join(workspace->root, "a.txt"));
+    g_ptr_array_add(sources, source);
+    g_assert_true(workspace_touch(workspace, sources, NULL));
+    g_assert_cmpint(status_of(path).st_mtime, >, 2000);
+    g_assert_true(workspace_edit(workspace, source, bytes, NULL) &&
+                  workspace_touch(workspace, sources, NULL));
+    g_assert_cmpstr(listing(workspace->root), ==, "a.txt=two");
+    workspace_date_edits(workspace, (struct timespec){3000, 0});
+    g_assert_cmpint(status_of(path).st_mtime, ==, 3000);
+    g_assert_cmpuint(restore(workspace), ==, 0);
+
+    g_assert_true(workspace_edit(workspace, source, bytes, NULL) &&
+                  workspace_keep(workspace, NULL));
+    g_assert_cmpstr(listing(workspace->root), ==, "a.txt=one");
+    g_assert_cmpint(status_of(path).st_mtime, ==, 2000);
+}
+
 TEST(workspace, new_files_are_set_aside_for_those_who_expect_them)
 {
     g_auto(Site) site = open_site("");
