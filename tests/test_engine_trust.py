@@ -301,6 +301,7 @@ def test_a_plain_command_that_needs_more_than_the_fast_runner_may_have_it(
         return {"result": "cut", "reason": reason} if is_cut else amount and {usage: amount}
 
     model = Model(project, [check("a", {1})], placements={1: {"method": "none"}}, interferes=take)
+    model.answers = lambda call: call["op"] == "ready" and {"spared": index / 10}
     assert model.run().verdicts()[0].startswith(status)
     assert len(model.of(1)) == 2
 

@@ -81,9 +81,10 @@ static bool run_within(Court *court, Usage limits, Worker *worker, Runner *runne
 static bool may_mind_limits(const Court *court, const Worker *worker, const Runner *runner,
                             const Outcome *outcome)
 {
-    return worker->fast && worker->fast->spared.seconds <= 0 &&
-           (allowance_is_near(court->allowance, outcome) ||
-            (runner == worker->reference && outcome->result == RESULT_CUT));
+    if (!worker->fast)
+        return false;
+    return (runner == worker->reference && outcome->result == RESULT_CUT) ||
+           (worker->fast->spared.seconds <= 0 && allowance_is_near(court->allowance, outcome));
 }
 
 static bool measure_reference(Court *court, Worker *worker, GError **error)

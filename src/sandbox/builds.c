@@ -12,8 +12,10 @@ bool workspace_keep(Workspace *workspace, GError **error)
 {
     g_autofree char *tree = path_join(workspace->folder, "rw/tree");
     g_autofree char *kept = kept_in(workspace, workspace->is_switched);
+    if (!workspace_undo_edits(workspace, error))
+        return false;
     tree_remove(kept);
-    if (!workspace_undo_edits(workspace, error) || !copy_tree(tree, kept, error))
+    if (!copy_tree(tree, kept, error))
         return false;
     mirror_adopt(workspace->tree, kept);
     return true;

@@ -338,8 +338,10 @@ TEST(workspace, a_source_is_touched_dated_and_kept_as_it_was)
     g_assert_cmpint(status_of(path).st_mtime, ==, 3000);
     g_assert_cmpuint(restore(workspace), ==, 0);
 
-    g_assert_true(workspace_edit(workspace, source, bytes, NULL) &&
-                  workspace_keep(workspace, NULL));
+    for (int i = 0; i < 2; i++) {
+        g_assert_true(workspace_edit(workspace, source, bytes, NULL) &&
+                      workspace_keep(workspace, NULL));
+    }
     g_assert_cmpstr(listing(workspace->root), ==, "a.txt=one");
     g_assert_cmpint(status_of(path).st_mtime, ==, 2000);
 }
