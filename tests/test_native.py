@@ -341,6 +341,7 @@ def test_a_unit_that_a_macros_mutant_leaves_as_it_was_is_not_compiled_again(proj
     })  # fmt: skip
     log = project.outside / "log"
     with_compiler(project, f'echo "$*" >>{log}')
+    project.env["CFLAGS"] = "-Winvalid-pch -MD -MQ own -MF own.d"  # as Meson's
     project.sabot("run", "own.h:1-2", "--workers=1", f"--config.writable={project.outside}")
     statuses = [status for status, _ in results(project)]
     assert statuses == ["killed", "survived", "invalid", "survived"]

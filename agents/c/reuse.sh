@@ -2,7 +2,7 @@
 # macro leaves most of them as they were. Those get the object that the same text gave before.
 case " $* " in
 # The compiler reads or writes more than the text and the object.
-*\ @* | *-fmodule* | *pch* | *plugin* | *-Xclang*) exec "$real" "$@" ;;
+*\ @* | *-fmodule* | *include-pch* | *plugin* | *-Xclang*) exec "$real" "$@" ;;
 *coverage* | *-fprofile* | *split-dwarf* | *save-temps* | *-header\ *) exec "$real" "$@" ;;
 *\ -c\ *) ;;
 *) exec "$real" "$@" ;;
