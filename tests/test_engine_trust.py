@@ -332,6 +332,14 @@ def test_a_runner_that_knows_the_commands_own_time_needs_no_reference(project):
     assert [each.limits[0] for each in model.run().trials if not each.survey] == [50]
 
 
+def test_a_quick_plain_command_leaves_such_a_runner_its_limit(project):
+    model = taking(project, 1, [51, 9])
+    model.placements = {1: {"method": "none"}}
+    model.answers = lambda call: call["op"] == "ready" and {"spared": 6}
+    assert model.run().verdicts() == ["timeout: time by a (command)", "survived"]
+    assert [each.limits[0] for each in model.trials if each.line] == [50, 50]
+
+
 def test_a_time_limit_under_the_baseline_is_refused(project):
     model = Model(project, [check("a", runs={1}, seconds=4)])
     log = model.run("--config.timeout_seconds=3", status=2).log

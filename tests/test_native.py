@@ -332,29 +332,6 @@ def test_a_build_that_was_up_to_date_gets_the_time_that_it_needs(project, runner
     assert results(project) == [("killed", "command"), ("survived", "command")]
 
 
-def test_a_unit_that_a_macros_mutant_leaves_as_it_was_is_not_compiled_again(project):
-    project.write({
-        "Makefile": b"test: own\n\t./own\nown: own.o other.o\nown.o other.o: own.h\n",
-        "own.h": "#define LIMIT 18\n#define FIRST 1\n#if FIRST == 2\n#error no\n#endif\n",
-        "own.c": '#include "own.h"\nint main(void) { return LIMIT > 18; }',
-        "other.c": '#include "own.h"\nint other;',
-    })  # fmt: skip
-    log = project.outside / "log"
-    with_compiler(project, f'echo "$*" >>{log}')
-    project.env["CFLAGS"] = "-Winvalid-pch -MD -MQ own -MF own.d"  # as Meson's
-    project.sabot("run", "own.h:1-2", "--workers=1", f"--config.writable={project.outside}")
-    statuses = [status for status, _ in results(project)]
-    assert statuses == ["killed", "survived", "invalid", "survived"]
-
-    def count_compiled():
-        return len(re.findall(r"other.o other.c( -w)+$", log.read_text(), re.MULTILINE))
-
-    # Plain, with switches, with the harmless edit, and for the first mutant.
-    assert count_compiled() == 4
-    assert project.json("verify", f"--config.writable={project.outside}")["disagreements"] == 0
-    assert count_compiled() > 4 + 4
-
-
 def test_the_test_command_does_not_compile_what_the_build_has(project):
     makefile = b"all: own\ntest: own more\n\t./own && ./more\nown: own.o\nmore: more.o\n"
     project.write({

@@ -6,14 +6,11 @@ case "$PWD $*" in
 esac
 set -- "$@" -w
 case $SABOT_COMPILER in
-note)
-    printf '%s\0' "$PWD" "$real" "$@" >"$(mktemp "$SABOT_SCRATCH/units/XXXXXX")"
-    exec "$real" "$@"
-    ;;
-record | replay | reuse) ;;
-*) exec "$real" "$@" ;;
+note) printf '%s\0' "$PWD" "$real" "$@" >"$(mktemp "$SABOT_SCRATCH/units/XXXXXX")" ;;
 esac
+[ "$SABOT_COMPILER" = record ] || [ "$SABOT_COMPILER" = replay ] || exec "$real" "$@"
 
+# A test command that compiles gets what was compiled with switches, unless another input differs.
 output='' depends='' last=''
 for word; do
     case $last in
@@ -23,9 +20,6 @@ for word; do
     last=$word
 done
 [ -n "$output" ] || exec "$real" "$@"
-[ "$SABOT_COMPILER" != reuse ] || . "$agents/reuse.sh"
-
-# A test command that compiles gets what was compiled with switches, unless another input differs.
 key=$(echo "$PWD $real $*" | sed 's|/sabot-....../[0-9]*/||g' | cksum)
 entry=$SABOT_SCRATCH/switched/compiled/$key
 if [ "$SABOT_COMPILER" = replay ]; then

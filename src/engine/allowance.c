@@ -40,13 +40,17 @@ bool allowance_is_near(const Allowance *allowance, const Outcome *outcome)
 }
 
 /* A fast runner may need more room than the plain command. */
-void allowance_correct(Allowance *allowance, Usage used)
+void allowance_correct(Allowance *allowance, Usage used, bool time_may_fall)
 {
     Usage own = runner_limits(allowance->config, used);
     HOLD(&allowance->lock);
-    allowance->baseline = used.seconds;
-    allowance->limits = (Usage){own.seconds, MAX(own.memory, allowance->limits.memory),
-                                .written = MAX(own.written, allowance->limits.written)};
+    Usage *limits = &allowance->limits;
+    limits->memory = MAX(limits->memory, own.memory);
+    limits->written = MAX(limits->written, own.written);
+    if (time_may_fall || own.seconds > limits->seconds) {
+        allowance->baseline = used.seconds;
+        limits->seconds = own.seconds;
+    }
 }
 
 bool outcome_stands(const Outcome *outcome, Usage given, Usage right)

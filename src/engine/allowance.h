@@ -16,8 +16,8 @@ Usage allowance_for(Allowance *allowance, const GArray *tests);
 /* Whether the limits of any other baseline could have ended the trial at another time. */
 bool allowance_is_near(const Allowance *allowance, const Outcome *outcome);
 
-/* `used` is what the plain test command has. */
-void allowance_correct(Allowance *allowance, Usage used);
+/* `used` is what the plain test command has used. No limit falls but, if it may, that of time. */
+void allowance_correct(Allowance *allowance, Usage used, bool time_may_fall);
 
 /* Whether a trial would have ended likewise within the right limits. */
 bool outcome_stands(const Outcome *outcome, Usage given, Usage right);

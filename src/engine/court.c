@@ -99,8 +99,9 @@ static bool measure_reference(Court *court, Worker *worker, GError **error)
     Trial trial = {.left_out = left_out, .recompiles = true};
     if (!run_within(court, patience, worker, worker->reference, trial, false, &outcome, error))
         return false;
+    /* A runner that knows what it spares has seen the command without any cache. */
     if (outcome.result == RESULT_PASSED)
-        allowance_correct(court->allowance, outcome.used);
+        allowance_correct(court->allowance, outcome.used, worker->fast->spared.seconds <= 0);
     return true;
 }
 

@@ -30,11 +30,11 @@ static bool wrap_compiler(Workspace *workspace, const char *folder, const char *
         return true;
     g_autofree char *base = g_path_get_basename(real);
     g_autofree char *path = path_join(folder, base);
-    g_autofree char *agents = build_agent_path(workspace, "c");
+    g_autofree char *agent = build_agent_path(workspace, "c/compiler.sh");
     g_autofree char *quoted_real = g_shell_quote(real);
-    g_autofree char *quoted_agents = g_shell_quote(agents);
-    g_autofree char *text = g_strdup_printf(
-        "#!/bin/sh\nreal=%s agents=%s\n. \"$agents/compiler.sh\"\n", quoted_real, quoted_agents);
+    g_autofree char *quoted_agent = g_shell_quote(agent);
+    g_autofree char *text =
+        g_strdup_printf("#!/bin/sh\nreal=%s\n. %s\n", quoted_real, quoted_agent);
     if (variable)
         workspace_setenv(workspace, variable, base);
     return file_write(path, text, error) &&
@@ -74,8 +74,6 @@ static void cc_set_env(Build *build)
     g_autofree char *cores = g_strdup_printf("%u", system_available_cores());
     build->env = g_environ_setenv(build->env, "CMAKE_BUILD_PARALLEL_LEVEL", cores, FALSE);
     build_setenv(build, "LC_MESSAGES", "C");
-    /* For the reference, but only beside this runner: `sabot verify` compiles everything. */
-    workspace_setenv(build->workspace, "SABOT_COMPILER", "reuse");
 }
 
 static char *command_of(const Build *build, OptionId option)
