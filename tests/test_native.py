@@ -320,7 +320,7 @@ def with_compiler(project, script):
 
 @pytest.mark.parametrize(
     ("runner", "first"),
-    [("cc", "test"), *(slow(*each) for each in [("cc", "all"), ("command", "test"), ("command", "all")])],
+    [("cc", "test"), slow("cc", "all"), slow("command", "test"), slow("command", "all")],
 )
 def test_a_build_that_was_up_to_date_gets_the_time_that_it_needs(project, runner, first):
     rules = {"test": "test: own\n\t./own\n", "all": "all: own\n"}
