@@ -180,11 +180,17 @@ def test_missing_pytest(project):
         ("workers = -1", "sabot.toml:1: 'workers' must be from 0 to 1024"),
         ("include = 'src'", "sabot.toml:1: 'include' takes a list"),
         ("seed = 1\nseed = ", "sabot.toml:2: "),
+        ("seed = 1\nclé = 1", "sabot.toml:2: "),
     ],
 )
 def test_bad_settings(project, text, message):
     project.copy("plain").write({"sabot.toml": text})
     assert message in project.sabot("run", status=2).stderr
+
+
+def test_a_text_may_go_on_with_any_letter(project):
+    project.copy("plain").write({"sabot.toml": 'test_command = """echo \\\n  été"""'})
+    assert project.json("show", "config")["test_command"] == "echo été"
 
 
 def test_flags_win_over_the_file(project):

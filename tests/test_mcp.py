@@ -99,8 +99,9 @@ def test_a_cancelled_run_bad_messages_and_a_run_of_the_changes(project):
         send('{"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": 1}}')
         send("{ no JSON")
         assert receive(None) == -32700
-        call(3, "run", paths="own.py")
-        assert "`paths` must be" in receive(3)
+        for paths in ("own.py", [1, "own.py"]):
+            call(3, "run", paths=paths)
+            assert "`paths` must be" in receive(3)
         call(4, "walk")
         assert receive(4) == -32602
 

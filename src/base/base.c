@@ -59,7 +59,7 @@ json_t *json_from_strings(char *const *strings)
 GStrv json_to_strings(const json_t *array)
 {
     GStrv strings = g_new0(char *, json_array_size(array) + 1);
-    for (size_t i = 0; i < json_array_size(array); i++)
+    for (size_t i = 0; json_is_string(json_array_get(array, i)); i++)
         strings[i] = g_strdup(json_string_value(json_array_get(array, i)));
     return strings;
 }

@@ -68,7 +68,7 @@ double json_number_at(const json_t *object, const char *key);
 bool json_flag_at(const json_t *object, const char *key);
 
 json_t *json_from_strings(char *const *strings);
-GStrv json_to_strings(const json_t *array);
+GStrv json_to_strings(const json_t *array); /* up to the first item that is none */
 GPtrArray *json_to_interned(const json_t *array);
 json_t *json_from_numbers(const GArray *numbers); /* of guint */
 GArray *json_to_sizes(const json_t *array);       /* of gsize */
