@@ -189,3 +189,50 @@ def test_a_thread_that_waits_for_a_core_uses_no_time(project):
     command = "--test-command=python check.py"
     project.sabot("run", "flag.py", command, "--operator=boolean", "--config.timeout_seconds=2")
     assert list(project.verdicts().values()) == ["undetected"]
+
+
+@pytest.mark.parametrize("environment", ["newest", slow("oldest")])
+def test_a_trace_in_a_large_state_is_found(project, environment):
+    """No test that runs these functions minds what they store, but a later one does."""
+    project.activate(environment).write({
+        "store.py": """
+            class Box:
+                def __init__(self): self.word = None
+            def new_cell():
+                word = None
+                return (lambda: word).__closure__[0]
+            DICTS, LISTS = [{0: None} for _ in range(5000)], [[None] * 90 for _ in range(500)]
+            BOXES, CELLS = [Box() for _ in range(5000)], [new_cell() for _ in range(5000)]
+            SETS, word = [set() for _ in range(500)], None
+            def words():
+                return {DICTS[2500][0], DICTS[3000].get(1), LISTS[250][-1], BOXES[2500].word,
+                        getattr(BOXES[3000], "more", None), CELLS[2500].cell_contents, *SETS[250],
+                        word, DICTS[3500][0]}
+        """,
+        "own.py": """
+            import os, time, store
+            def replace(): store.DICTS[2500][0] = "kept"
+            def insert(): store.DICTS[3000][1] = "kept"
+            def in_list(): store.LISTS[250][-1] = "kept"
+            def in_instance(): store.BOXES[2500].word = "kept"
+            def new_in_instance(): store.BOXES[3000].more = "kept"
+            def in_cell(): store.CELLS[2500].cell_contents = "kept"
+            def in_set(): store.SETS[250].add("kept")
+            def in_module(): store.word = "kept"
+            def then_fork():
+                store.DICTS[3500][0] = "kept"
+                if not os.fork():
+                    time.sleep(0.2)
+                    os._exit(0)
+            def nowhere(): return "kept"
+        """,
+        "test_own.py": """
+            import pytest, own, store
+            @pytest.mark.parametrize("call", [f for f in vars(own).values() if callable(f)])
+            def test_calls(call): call()
+            def test_words(): assert store.words() <= {None, "kept"}
+        """,
+    }).sabot("run", "own.py", "--operator=string")  # fmt: skip
+    mutants = project.manifest["mutants"]
+    assert {each["definition"] for each in mutants if each["status"] != "killed"} == {"nowhere"}
+    assert len({each["definition"] for each in mutants}) == 10

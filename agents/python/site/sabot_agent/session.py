@@ -89,9 +89,9 @@ class Agent(Plain):
             self._begin(request)
 
     def _take_state(self, session: pytest.Session) -> State | None:
-        parameters = [getattr(item, "callspec", None) for item in session.items]
+        calls = [getattr(item, "callspec", None) for item in session.items]
         with suppress(Exception):
-            return State(self.setup["folder"], [each.params for each in parameters if each])
+            return State(self.setup["folder"], [each.params for each in calls if each], len(calls))
         return None
 
     def _wait_after_load(self, session: pytest.Session) -> None:
@@ -105,6 +105,8 @@ class Agent(Plain):
         linecache.clearcache()
         allow_any_steps()
         self._state = self._take_state(session)
+        if self._state:
+            self._state.prepare_for_forks()
         zygote.channel.send(event="ready", obstacle=obstacle)
         self._begin(zygote.serve())
 

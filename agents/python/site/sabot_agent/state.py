@@ -11,12 +11,16 @@ import sys
 import threading
 import types
 import weakref
+from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from gc import get_referents, is_tracked
+from mmap import PAGESIZE
 from operator import is_
 from typing import Any
 from zlib import crc32
 
+from sabot_agent.pages import Pages, pages_of
 from sabot_agent.steps import STEP
 
 ATOMS = frozenset((type(None), bool, int, float, complex, str, bytes, range, type(...)))
@@ -38,11 +42,17 @@ INERT_IN_SYS = frozenset(
     ("stdout", "stderr", "last_type", "last_value", "last_traceback", "last_exc")
 )
 OPAQUE = (itertools.count, io.StringIO, io.BytesIO)
-MOST_OBJECTS = 300_000
+# Past this, a run of all tests costs less than a look at the state.
+MOST_OBJECTS, MORE_OBJECTS_FOR_A_TEST = 300_000, 50
+# Below this, a look at all of it costs less than finding the pages that were written to.
+FEWEST_REFERENCES_BY_PAGE = 10_000
 # Past this, a new fork costs less than a look at whether the old one will still do.
 MOST_REFERENCES_TO_RECHECK = 100_000
 CHUNK = 64
 ABSENT = object()
+
+# Some holders, and all that they have referred to.
+Chunk = tuple[list[object], list[object]]
 
 
 class TooLarge(Exception):
@@ -85,6 +95,15 @@ def _are_same(before: list[object], after: list[object]) -> bool:
     return len(before) == len(after) and all(map(is_, before, after))
 
 
+def _size(chunks: list[Chunk]) -> int:
+    return sum(len(holders) + len(before) for holders, before in chunks)
+
+
+def _in_chunks(holders: list[object]) -> list[Chunk]:
+    parts = [holders[start : start + CHUNK] for start in range(0, len(holders), CHUNK)]
+    return [(part, get_referents(*part)) for part in parts]
+
+
 def _surroundings() -> list[object]:
     variables = os.environ._data.copy()  # type: ignore[attr-defined]
     variables.pop(b"SABOT_WORKER", None)
@@ -95,8 +114,9 @@ def _surroundings() -> list[object]:
 class State:
     """Watches all that the project's modules hold, and the members of the modules they import."""
 
-    def __init__(self, folder: str, more: list[object]) -> None:
+    def __init__(self, folder: str, more: list[object], test_count: int) -> None:
         self._folder = folder
+        self._most_objects = MOST_OBJECTS + MORE_OBJECTS_FOR_A_TEST * test_count
         self._digest = 0
         self._modules = self._own_modules()
         self._known = {id(vars(m)) for m in sys.modules.values() if type(m) is types.ModuleType}
@@ -104,11 +124,35 @@ class State:
         holders = list(self._holders(more))
         self._copies = {id(holder): holder.copy() for holder in holders if type(holder) is dict}
         self._referents = {id(holder): get_referents(holder) for holder in holders}
-        chunks = [holders[start : start + CHUNK] for start in range(0, len(holders), CHUNK)]
-        self._chunks = [(chunk, get_referents(*chunk)) for chunk in chunks]
+        self._chunks = _in_chunks(holders)
+        self._chunks_by_page: dict[int, list[Chunk]] = {}
+        self._pages = Pages(())
         self._module_count = len(sys.modules)
-        self._is_small = sum(len(before) for _, before in self._chunks) < MOST_REFERENCES_TO_RECHECK
         self._surroundings = _surroundings()
+
+    def prepare_for_forks(self) -> None:
+        """From now on, a holder whose pages are known is looked at only once one is written to."""
+        if _size(self._chunks) < FEWEST_REFERENCES_BY_PAGE:
+            return
+        by_first_page: defaultdict[int, list[object]] = defaultdict(list)
+        pages_by_first: defaultdict[int, set[int]] = defaultdict(set)
+        others: list[object] = []
+        with suppress(OSError), open("/proc/self/mem", "rb", buffering=0) as memory:
+            for holder in (holder for holders, _ in self._chunks for holder in holders):
+                pages = pages_of(holder, self._referents[id(holder)], memory.fileno())
+                (by_first_page[id(holder) // PAGESIZE] if pages else others).append(holder)
+                pages_by_first[id(holder) // PAGESIZE].update(pages or ())
+            for first, holders in by_first_page.items():
+                chunk = holders, get_referents(*holders)
+                for page in pages_by_first[first]:
+                    self._chunks_by_page.setdefault(page, []).append(chunk)
+            self._chunks, self._pages = _in_chunks(others), Pages(self._chunks_by_page)
+
+    def _doubtful_chunks(self) -> list[Chunk]:
+        by_page, written = self._chunks_by_page, self._pages.written()
+        pages = by_page if written is None else written
+        touched = {id(chunk): chunk for page in pages for chunk in by_page.get(page, ())}
+        return [*self._chunks, *touched.values()]
 
     def _own_modules(self) -> dict[str, types.ModuleType]:
         return {
@@ -130,7 +174,7 @@ class State:
             if kind in ATOMS or id(value) in self._known or _is_inert(value):
                 continue
             self._known.add(id(value))
-            if len(self._known) > MOST_OBJECTS:
+            if len(self._known) > self._most_objects:
                 raise TooLarge
             if kind is types.ModuleType:
                 if value not in self._modules.values():
@@ -151,8 +195,11 @@ class State:
         text = self._describe(value, 2, set()).replace(self._folder, "")
         self._digest += crc32(text.encode(errors="backslashreplace"))
 
-    def digest(self, stops_early: bool = False) -> int:
-        for chunk, before in list(self._chunks):
+    def digest(self) -> int:
+        return self._digest_of(self._doubtful_chunks(), stops_early=False)
+
+    def _digest_of(self, chunks: list[Chunk], stops_early: bool) -> int:
+        for chunk, before in chunks:
             if not _are_same(before, get_referents(*chunk)):
                 self._note_changes(chunk, before)
             if stops_early and self._digest:
@@ -172,8 +219,12 @@ class State:
 
     def is_untouched(self) -> bool:
         try:
-            is_alone = threading.active_count() == 1
-            return self._is_small and is_alone and not self.digest(stops_early=True)
+            chunks = self._doubtful_chunks()
+            return (
+                _size(chunks) < MOST_REFERENCES_TO_RECHECK
+                and threading.active_count() == 1
+                and not self._digest_of(chunks, stops_early=True)
+            )
         except Exception:
             return False
 

@@ -16,6 +16,7 @@ from sabot_agent.channel import Channel, Message
 from sabot_agent.live import LiveCode, Swap
 from sabot_agent.marks import Marks
 from sabot_agent.outline import quiet_compiler
+from sabot_agent.pages import has_child
 from sabot_agent.patch import Edit, File, Patch
 from sabot_agent.probes import remove_probes
 from sabot_agent.steps import allow_any_steps
@@ -173,8 +174,7 @@ def open_files() -> set[tuple[int, int]]:
 
 def fork_obstacle(files_before: set[tuple[int, int]]) -> str | None:
     """What this process has that its forks would lack, or would share."""
-    with suppress(ChildProcessError):
-        os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+    if has_child():
         return "starts a process"
     if open_files() - files_before:
         return "leaves a file or a connection open"
