@@ -20,20 +20,38 @@ for word; do
     last=$word
 done
 [ -n "$output" ] || exec "$real" "$@"
-key=$(echo "$PWD $real $*" | sed 's|/sabot-....../[0-9]*/||g' | cksum)
-entry=$SABOT_SCRATCH/switched/compiled/$key
+read_inputs() (
+    set -f
+    IFS='
+'
+    files=''
+    while read -r file; do files=$files$file$IFS; done <"$entry/list"
+    # shellcheck disable=SC2086
+    exec cat -- $files
+)
+
+# Each trial comes here for each file, so this starts as few programs as it can.
+call="$PWD $real $*" entries=$SABOT_SCRATCH/switched/compiled/${output##*/} number=0
 if [ "$SABOT_COMPILER" = replay ]; then
-    [ -f "$entry/output" ] || exec "$real" "$@"
-    xargs -0 cat <"$entry/list" | cmp -s - "$entry/inputs" || exec "$real" "$@"
+    known=''
+    while [ "$known" != "$call" ]; do
+        entry=$entries/$((number += 1))
+        [ -d "$entry" ] || exec "$real" "$@"
+        [ ! -f "$entry/call" ] || IFS= read -r known <"$entry/call"
+    done
+    read_inputs | cmp -s - "$entry/inputs" || exec "$real" "$@"
     [ -z "$depends" ] || cp "$entry/depends" "$depends"
     exec cp "$entry/output" "$output"
 fi
 
 "$real" "$@" || exit
-mkdir -p "$entry"
+mkdir -p "$entries" || exit
+until entry=$entries/$((number += 1)) && mkdir "$entry" 2>/dev/null; do
+    [ -d "$entry" ] || exit
+done
 {
     printf '%s\n' "$@"
-    "$real" "$@" -fsyntax-only -H 2>&1 | sed -n 's/^\.\.* //p' | grep -v '^/usr/'
+    "$real" "$@" -fsyntax-only -H 2>&1 | sed -n 's/^\.\.* //p' | grep -v '^//*usr/'
 } | while IFS= read -r file; do
     [ -f "$file" ] || continue
     case $file in
@@ -41,9 +59,9 @@ mkdir -p "$entry"
     *.[oa] | *.so) ;;
     *) grep -qF -e SABOT_AGENT -e '/switched/agent.h"' "$file" && continue ;;
     esac
-    printf '%s\0' "$file"
+    printf '%s\n' "$file"
 done >"$entry/list"
-printf '/dev/null\0' >>"$entry/list"
-xargs -0 cat <"$entry/list" >"$entry/inputs"
+echo /dev/null >>"$entry/list"
+read_inputs >"$entry/inputs"
 [ -z "$depends" ] || cp "$depends" "$entry/depends"
-cp "$output" "$entry/output" || :
+if cp "$output" "$entry/output"; then printf '%s\n' "$call" >"$entry/call"; fi
