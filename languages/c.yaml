@@ -194,6 +194,7 @@ switches:
   keeps_lines: '\n\s*#'
 
 separable: |
+  (translation_unit [(preproc_include) (preproc_if) (preproc_ifdef)] @directive)
   (compound_statement (declaration declarator: (identifier) @unset))
   (compound_statement (declaration declarator: [(pointer_declarator declarator: (identifier) @unset)
     (pointer_declarator declarator: (pointer_declarator declarator: (identifier) @unset))]))

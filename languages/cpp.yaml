@@ -82,6 +82,7 @@ never_switched:
   - '((expression_statement) @site (#match? @site "\\A[A-Z][A-Z_\\d]+\\s*[(;]"))'
 
 separable: |
+  (translation_unit [(preproc_include) (preproc_if) (preproc_ifdef)] @directive)
   (compound_statement (declaration
     type: [(primitive_type) (sized_type_specifier) (type_identifier)] declarator: (identifier) @unset))
   (compound_statement (declaration declarator: [(pointer_declarator declarator: (identifier) @unset)

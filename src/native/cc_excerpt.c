@@ -2,6 +2,7 @@
  * it for unchanging. */
 #include "native/cc_excerpt.h"
 
+#include "base/files.h"
 #include "base/text.h"
 #include "mutate/proposals.h"
 #include "mutate/query.h"
@@ -19,16 +20,24 @@ void excerpt_free(Excerpt *excerpt)
 {
     g_array_unref(excerpt->cuts);
     g_array_unref(excerpt->unset);
+    g_hash_table_unref(excerpt->heads);
     g_ptr_array_unref(excerpt->originals);
     g_free(excerpt);
 }
 
+typedef struct {
+    Excerpt *excerpt;
+    GArray *directives; /* of Span */
+} Search;
+
 static void on_match(Match *match, void *data)
 {
-    Excerpt *excerpt = data;
+    const Search *search = data;
+    Excerpt *excerpt = search->excerpt;
     Cut cut = {.rest = ""};
-    if (match_span(match, "unset", &cut.span)) {
-        g_array_append_val(excerpt->unset, cut.span);
+    bool is_unset = match_span(match, "unset", &cut.span);
+    if (is_unset || match_span(match, "directive", &cut.span)) {
+        g_array_append_val(is_unset ? excerpt->unset : search->directives, cut.span);
         return;
     }
     if (match_span(match, "body", &cut.body) && !match_span(match, "member", &cut.span))
@@ -47,9 +56,16 @@ static Excerpt *excerpt_new(const Source *source)
     g_autoptr(TSTree) tree = syntax_parse(source, source->language->grammar);
     Excerpt *excerpt = g_new(Excerpt, 1);
     *excerpt = (Excerpt){source, array_of(Cut), array_of(Span),
+                         .heads = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
                          .originals = g_ptr_array_new_with_free_func(g_free)};
-    query_run(query, source, ts_tree_root_node(tree), on_match, excerpt);
+    g_autoptr(GArray) directives = array_of(Span);
+    query_run(query, source, ts_tree_root_node(tree), on_match, &(Search){excerpt, directives});
     g_array_sort(excerpt->cuts, span_compare);
+    for (guint i = 0; i < directives->len && excerpt->cuts->len; i++) {
+        guint end = g_array_index(directives, Span, i).end;
+        if (end <= g_array_index(excerpt->cuts, Cut, 0).span.start)
+            excerpt->head_end = MAX(excerpt->head_end, end);
+    }
     return excerpt;
 }
 
@@ -58,7 +74,7 @@ static bool holds(Span span, guint start, guint end)
     return span.start <= start && end <= span.end;
 }
 
-static char *write_alone(const Excerpt *excerpt, const Edit *edit)
+static char *write_alone(const Excerpt *excerpt, const Edit *edit, bool keeps_head)
 {
     const char *text = excerpt->source->text;
     g_autoptr(GArray) cuts = array_of(Cut);
@@ -69,6 +85,8 @@ static char *write_alone(const Excerpt *excerpt, const Edit *edit)
         if (cut->span.start < excerpt->body.end && excerpt->body.start < cut->span.end)
             g_array_remove_index_fast(cuts, i);
     }
+    if (!keeps_head)
+        g_array_append_vals(cuts, &(Cut){{0, excerpt->head_end}, .rest = ""}, 1);
     g_array_append_vals(cuts, &(Cut){{edit->start, edit->end}, .rest = edit->replacement}, 1);
     g_array_sort(cuts, span_compare);
     GString *out = g_string_new(NULL);
@@ -106,15 +124,52 @@ Edit excerpt_edit_at_start(const Excerpt *excerpt, const char *text)
     return (Edit){excerpt->source, excerpt->body.start + 1, excerpt->body.start + 1, (char *)text};
 }
 
-bool excerpt_run(Build *build, const Edit *edit, const char *script, char **output, GError **error)
+/* Leaves the build's own log as it is. */
+static bool run_aside(const Build *build, const char *script, char **output, GError **error)
 {
-    g_autofree char *text = write_alone(build->excerpt, edit);
-    g_autoptr(GBytes) bytes = source_encode(edit->source, text);
     Build own = *build;
     g_autoptr(GString) log = own.log = g_string_new(NULL);
-    if (!workspace_edit(build->workspace, edit->source, bytes, error) ||
-        !build_run(&own, script, error))
+    if (!build_run(&own, script, error))
         return false;
     *output = own.has_failed ? NULL : g_strdup(log->str);
-    return workspace_restore(build->workspace, NULL, error);
+    return true;
+}
+
+/* Reading the headers takes most of the time of so short a text. */
+static bool precompile_head(Build *build, const char *call, GError **error)
+{
+    const Excerpt *excerpt = build->excerpt;
+    const Source *source = excerpt->source;
+    g_autofree char *path =
+        g_strdup_printf("%s/head-%u.%s", build->folder, g_hash_table_size(excerpt->heads),
+                        g_str_has_suffix(source->path, ".c") ? "h" : "hpp");
+    g_autofree char *text = g_strndup(source->text, excerpt->head_end);
+    g_autofree char *own = path_join(build->workspace->root, source->path);
+    g_autofree char *quoted_own = g_shell_quote(own);
+    g_autofree char *quoted = g_shell_quote(path);
+    g_autofree char *words = g_strdup_printf("-iquote \"$(dirname %s)\" %s", quoted_own, quoted);
+    g_autoptr(GString) script = g_string_new(call);
+    g_string_replace(script, quoted_own, words, 1);
+    g_autofree char *output = NULL;
+    if (!file_write(path, text, error) || !run_aside(build, script->str, &output, error))
+        return false;
+    g_hash_table_insert(excerpt->heads, g_strdup(call),
+                        output ? g_strconcat("-include ", quoted, NULL) : NULL);
+    return true;
+}
+
+bool excerpt_compile(Build *build, const Edit *edit, const char *call, const char *target,
+                     char **output, GError **error)
+{
+    const Excerpt *excerpt = build->excerpt;
+    if (excerpt->head_end && !g_hash_table_contains(excerpt->heads, call) &&
+        !precompile_head(build, call, error))
+        return false;
+    const char *head = g_hash_table_lookup(excerpt->heads, call);
+    g_autofree char *text = write_alone(excerpt, edit, !head);
+    g_autoptr(GBytes) bytes = source_encode(edit->source, text);
+    g_autofree char *script = g_strdup_printf("%s %s -S -o %s", call, head ? head : "", target);
+    return workspace_edit(build->workspace, edit->source, bytes, error) &&
+           run_aside(build, script, output, error) &&
+           workspace_restore(build->workspace, NULL, error);
 }

@@ -26,10 +26,9 @@ static char *renumber_labels(const char *code)
 static bool compile(Build *build, const Edit *edit, guint unit, char **code, GError **error)
 {
     const json_t *call = json_array_get(cc_units_of(build, edit->source), unit);
-    g_autofree char *script =
-        g_strconcat(json_string_value(call), " -O2 -g0 -fno-lto -S -o -", NULL);
+    g_autofree char *script = g_strconcat(json_string_value(call), " -O2 -g0 -fno-lto", NULL);
     g_autofree char *output = NULL;
-    if (!excerpt_run(build, edit, script, &output, error))
+    if (!excerpt_compile(build, edit, script, "-", &output, error))
         return false;
     *code = output ? renumber_labels(output) : NULL;
     return true;

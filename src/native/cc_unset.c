@@ -40,9 +40,9 @@ static bool count_reads(Build *build, Edit edit, int *count, GError **error)
     g_auto(GStrv) rest = g_regex_split_simple(" -w(?= )", call ? call : "", G_REGEX_RAW, 0);
     g_autofree char *loud = g_strjoinv("", rest);
     g_autofree char *script =
-        g_strconcat(loud, " -O1 -g0 -fno-lto -Wno-error -Wuninitialized -S -o /dev/null", NULL);
+        g_strconcat(loud, " -O1 -g0 -fno-lto -Wno-error -Wuninitialized", NULL);
     g_autofree char *output = NULL;
-    if (call && !excerpt_run(build, &edit, script, &output, error))
+    if (call && !excerpt_compile(build, &edit, script, "/dev/null", &output, error))
         return false;
     *count = output ? count_matches(WARNING, output) : -1;
     return true;
