@@ -161,8 +161,10 @@ def flaky_cc(project):
         return seen.st_size % 5 != 4;"""
     listens = """struct sockaddr_in here = {AF_INET, htons(atoi(getenv("FIXTURE_PORT"))),
                                    {htonl(INADDR_LOOPBACK)}};
-        assert(!bind(socket(AF_INET, SOCK_STREAM, 0), (void *)&here, sizeof here));
-        usleep(100000);
+        assert(!chdir(getenv("FIXTURE_OUTSIDE")));
+        if (bind(socket(AF_INET, SOCK_STREAM, 0), (void *)&here, sizeof here))
+            return mkdir("collided", 0700), 1;
+        for (int i = 0; i < 30 && access("collided", F_OK); i++) usleep(100000);
         assert(is_adult(19));"""
     c_project(project, ADULT["cc"], {"late": late, "listens": listens})
 

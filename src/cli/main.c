@@ -33,8 +33,9 @@ static bool dispatch(char **words, GError **error)
 
 int main(int argc, char **argv)
 {
+    /* Each command waits for its keeper's end, and that has nothing to flush. */
     if (same(argv[0], KEEPER_NAME))
-        return keeper_main(argv + 1);
+        _Exit(keeper_main(argv + 1));
     if (same(argv[0], JANITOR_NAME))
         return janitor_main(argv[1]);
     if (argc < 2 || same(argv[1], "--help") || same(argv[1], "-h") || same(argv[1], "help")) {

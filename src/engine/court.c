@@ -78,13 +78,19 @@ static bool run_within(Court *court, Usage limits, Worker *worker, Runner *runne
     return ran;
 }
 
+/* Such a runner has seen the test command without any cache. */
+static bool knows_what_it_spares(const Runner *runner)
+{
+    return runner->spared.seconds > 0;
+}
+
 static bool may_mind_limits(const Court *court, const Worker *worker, const Runner *runner,
                             const Outcome *outcome)
 {
     if (!worker->fast)
         return false;
     return (runner == worker->reference && outcome->result == RESULT_CUT) ||
-           (worker->fast->spared.seconds <= 0 && allowance_is_near(court->allowance, outcome));
+           (!knows_what_it_spares(worker->fast) && allowance_is_near(court->allowance, outcome));
 }
 
 static bool measure_reference(Court *court, Worker *worker, GError **error)
@@ -99,9 +105,8 @@ static bool measure_reference(Court *court, Worker *worker, GError **error)
     Trial trial = {.left_out = left_out, .recompiles = true};
     if (!run_within(court, patience, worker, worker->reference, trial, false, &outcome, error))
         return false;
-    /* A runner that knows what it spares has seen the command without any cache. */
     if (outcome.result == RESULT_PASSED)
-        allowance_correct(court->allowance, outcome.used, worker->fast->spared.seconds <= 0);
+        allowance_correct(court->allowance, outcome.used, !knows_what_it_spares(worker->fast));
     return true;
 }
 
