@@ -214,23 +214,35 @@ RANKED = {
 }
 
 
-def test_each_ranking_factor(project):
-    def commit(author, year, files):
-        project.write(files)
-        for role in ("AUTHOR", "COMMITTER"):
-            project.env |= {f"GIT_{role}_NAME": author, f"GIT_{role}_EMAIL": f"{author}@localhost"}
-            project.env[f"GIT_{role}_DATE"] = f"{year}-01-01T00:00:00"
-        project.tool("sh", "-c", "git init -q && git add . && git commit -qm change")
+def commit_as(project, author, year, files):
+    project.write(files)
+    for role in ("AUTHOR", "COMMITTER"):
+        project.env |= {f"GIT_{role}_NAME": author, f"GIT_{role}_EMAIL": f"{author}@localhost"}
+        project.env[f"GIT_{role}_DATE"] = f"{year}-01-01T00:00:00"
+    project.tool("sh", "-c", "git init -q && git add . && git commit -qm change")
 
+
+def test_each_line_is_as_recent_as_its_commit(project):
+    for year, numbers in ((2020, "11111"), (2021, "21211"), (2022, "21213")):
+        text = "".join(f"def f{line}(): return {n}\n" for line, n in enumerate(numbers, 1))
+        commit_as(project, "Zoë", year, {"a.py": text, "test_a.py": "import a\ndef test_a(): a"})
+    project.sabot("run", "--operator=number")
+    best = project.json("find", "--config.find.factors=recency", "--config.find.number_per_file=0",
+                        "--config.find.number=0")  # fmt: skip
+    scores = {each["definition"]: round(each["score"], 1) for each in best}
+    assert scores == {"f1": 0.5, "f2": 0, "f3": 0.5, "f4": 0, "f5": 1}
+
+
+def test_each_ranking_factor(project):
     files = {
         "a.py": "def wide():\n    a = 1, 2, 3\n\ndef deep():\n    if x:\n        f(g(1))\n",
         "b.py": "def shared():\n    a = 1\n",
         "c.py": "",
         "test_a.py": "import a, b, c\ndef test_nothing():\n    assert a\n",
     }
-    commit("first", 2020, files)
-    commit("second", 2021, {"b.py": files["b.py"] + "# more\n"})
-    commit("first", 2022, {"d.py": "def fresh():\n    a = 1\n"})
+    commit_as(project, "first", 2020, files)
+    commit_as(project, "second", 2021, {"b.py": files["b.py"] + "# more\n"})
+    commit_as(project, "first", 2022, {"d.py": "def fresh():\n    a = 1\n"})
     assert "Run `sabot run` first" in project.sabot("find", status=2).stderr
     project.sabot("run", "--operator", "number,call-removal")
     for factor, definition in RANKED.items():

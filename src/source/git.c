@@ -9,8 +9,10 @@ GString *git_ask(const char *folder, char **env, const char *const *arguments)
     g_strv_builder_add_many(builder, "git", "-C", folder, NULL);
     g_strv_builder_addv(builder, (const char **)arguments);
     g_auto(GStrv) argv = g_strv_builder_end(builder);
-    GSpawnFlags flags =
-        G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDERR_TO_DEV_NULL;
+    /* To close descriptors, GLib would fork, which takes the longer the more mutants there are. */
+    GSpawnFlags flags = G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD |
+                        G_SPAWN_STDERR_TO_DEV_NULL | G_SPAWN_LEAVE_DESCRIPTORS_OPEN |
+                        G_SPAWN_CLOEXEC_PIPES;
     GPid pid;
     int output;
     if (!g_spawn_async_with_pipes(NULL, argv, env, flags, NULL, NULL, &pid, NULL, &output, NULL,
@@ -109,15 +111,35 @@ GHashTable *git_histories(const char *folder)
     return histories;
 }
 
+/* Only its first entry gives the details of a commit. */
+#define BLAME_ENTRY                                                                                \
+    "^(?<commit>[0-9a-f]{40,}) \\d+ (?<first>\\d+) (?<count>\\d+)\\n(?:author .*\\n.*\\nauthor-time (?<time>\\d+))?"
+
+static gint64 number_named(const GMatchInfo *match, const char *name)
+{
+    g_autofree char *digits = g_match_info_fetch_named(match, name);
+    return digits ? g_ascii_strtoll(digits, NULL, 10) : 0;
+}
+
 GArray *git_line_times(const char *folder, const char *path)
 {
-    const char *field = "\nauthor-time ";
     g_autoptr(GString) answer =
-        git_ask(folder, NULL, (const char *[]){"blame", "--line-porcelain", "--", path, NULL});
+        git_ask(folder, NULL, (const char *[]){"blame", "--incremental", "--", path, NULL});
+    g_autoptr(GRegex) entry =
+        g_regex_new(BLAME_ENTRY, G_REGEX_MULTILINE | G_REGEX_RAW | G_REGEX_NEWLINE_LF, 0, NULL);
+    g_autoptr(json_t) by_commit = json_object();
+    g_autoptr(GMatchInfo) match = NULL;
     GArray *times = array_of(gint64);
-    for (const char *at = answer ? answer->str : ""; (at = strstr(at, field));) {
-        gint64 time = g_ascii_strtoll(at += strlen(field), NULL, 10);
-        g_array_append_val(times, time);
+    for (g_regex_match(entry, answer ? answer->str : "", 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *commit = g_match_info_fetch_named(match, "commit");
+        if (!json_object_get(by_commit, commit))
+            json_object_set_new(by_commit, commit, json_integer(number_named(match, "time")));
+        guint first = number_named(match, "first") - 1;
+        guint end = first + number_named(match, "count");
+        g_array_set_size(times, MAX(times->len, end));
+        for (guint i = first; i < end; i++)
+            g_array_index(times, gint64, i) = json_integer_at(by_commit, commit);
     }
     return times;
 }
