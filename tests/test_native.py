@@ -221,13 +221,16 @@ def test_mutants_that_do_harm(project):
     assert not list(project.temporary.iterdir())
 
 
-def test_equivalent_survivors(project):
-    source = """static int most;
+@pytest.mark.parametrize("compiler", ["cc", slow("clang")])
+def test_equivalent_survivors(project, compiler):
+    source = """#include "one.h"
+        static int most;
         void raise_most(void) { most++; }
-        int run(int a) { int one = 1; return a * one; }
+        int run(int a) { int one = ONE; return a * one; }
         int is_adult(int age) { return age * (most + 1) >= 18; }"""
     c_project(project, source, {"both": "assert(run(2) == 2 && is_adult(19));"})
-    command = ("run", "own.c:3-4", "--operator=comparison-boundary,arithmetic-operator")
+    project.write({"one.h": "enum { ONE = 1 };"}).env |= {"CC": compiler}
+    command = ("run", "own.c:4-5", "--operator=comparison-boundary,arithmetic-operator")
     project.sabot(*command)
     found = [each["reason"] or each["status"] for each in project.manifest["mutants"]]
     assert found == ["equivalent", "survived", "killed", "survived"]
