@@ -222,14 +222,15 @@ def test_mutants_that_do_harm(project):
 
 
 @pytest.mark.parametrize("compiler", ["cc", slow("clang")])
-def test_equivalent_survivors(project, compiler):
+@pytest.mark.parametrize("flags", ["", slow("-include stdio.h")])
+def test_equivalent_survivors(project, compiler, flags):
     source = """#include "one.h"
         static int most;
         void raise_most(void) { most++; }
         int run(int a) { int one = ONE; return a * one; }
         int is_adult(int age) { return age * (most + 1) >= 18; }"""
     c_project(project, source, {"both": "assert(run(2) == 2 && is_adult(19));"})
-    project.write({"one.h": "enum { ONE = 1 };"}).env |= {"CC": compiler}
+    project.write({"one.h": "enum { ONE = 1 };"}).env |= {"CC": compiler, "CFLAGS": flags}
     command = ("run", "own.c:4-5", "--operator=comparison-boundary,arithmetic-operator")
     project.sabot(*command)
     found = [each["reason"] or each["status"] for each in project.manifest["mutants"]]
@@ -304,12 +305,17 @@ def test_a_generator_that_the_build_runs(project):
     assert results(project) == [("killed", "command")]
 
 
-def test_a_function_that_minds_its_switches(project):
+@pytest.mark.parametrize("tool", [slow("cmake"), "make"])
+def test_a_function_that_minds_its_switches(project, tool):
     source = """#define SAYS(code) (sizeof #code)
         int is_adult(int age) { return age >= 18; }
         int run(int n) { return SAYS(n > 1 ? 2 : 3); }"""
     tests = {"both": "assert(is_adult(18) && run(0) == 14);"}
-    log = c_project(project, source, tests).sabot("run", "--operator=comparison-boundary").stderr
+    c_project(project, source, tests)
+    if tool == "make":
+        (project.root / "CMakeLists.txt").unlink()
+        project.write({"Makefile": b"test:\n\tcc own.c tests/own_test.c -o own\n\t./own both\n"})
+    log = project.sabot("run", "--operator=comparison-boundary").stderr
     assert results(project) == [("killed", "cc"), ("killed", "command")]
     assert "The tests fail if the code at own.c:3" in log
 

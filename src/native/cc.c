@@ -157,6 +157,9 @@ static bool cc_build(Build *build, GError **error)
 static bool cc_rehearse(Build *build, GError **error)
 {
     g_autofree char *whole = whole_command(build);
+    g_autofree char *recorded = path_join(build->folder, "compiled");
+    /* It is of other switches. */
+    tree_remove(recorded);
     build_setenv(build, "SABOT_COMPILER", "record");
     return build_run(build, whole, error);
 }

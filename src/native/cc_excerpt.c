@@ -147,14 +147,18 @@ static bool precompile_head(Build *build, const char *call, GError **error)
     g_autofree char *own = path_join(build->workspace->root, source->path);
     g_autofree char *quoted_own = g_shell_quote(own);
     g_autofree char *quoted = g_shell_quote(path);
-    g_autofree char *words = g_strdup_printf("-iquote \"$(dirname %s)\" %s", quoted_own, quoted);
+    g_autofree char *folder = g_path_get_dirname(own);
+    g_autofree char *quoted_folder = g_shell_quote(folder);
+    /* Also where it is used: after a header that the call itself forces in, it is read as text. */
+    g_autofree char *beside = g_strconcat("-iquote ", quoted_folder, NULL);
+    g_autofree char *words = g_strjoin(" ", beside, quoted, NULL);
     g_autoptr(GString) script = g_string_new(call);
     g_string_replace(script, quoted_own, words, 1);
     g_autofree char *output = NULL;
     if (!file_write(path, text, error) || !run_aside(build, script->str, &output, error))
         return false;
     g_hash_table_insert(excerpt->heads, g_strdup(call),
-                        output ? g_strconcat("-include ", quoted, NULL) : NULL);
+                        output ? g_strconcat(beside, " -include ", quoted, NULL) : NULL);
     return true;
 }
 
