@@ -182,6 +182,7 @@ OWN_LISTENER = """
 """
 
 
+@pytest.mark.toolchains
 def test_every_parameter_of_muto(project, plugin):
     till, rate = "src/main/java/Till.java", "data/rate {a,b}[c].txt"
     # An older compiler plugin does not compile the tests again after a change to the sources.
@@ -274,7 +275,6 @@ def test_every_parameter_of_muto(project, plugin):
     assert "TillTest::evergreen" in (project.root / "out/muto.html").read_text()
 
 
-@pytest.mark.toolchains
 def test_without_parameters_it_is_sabot_run(quick, plugin):
     quick.write({"pom.xml": pom(build(plugin))})
     console = mvn(quick, "sabot:process")

@@ -227,8 +227,8 @@ def test_each_line_is_as_recent_as_its_commit(project):
         text = "".join(f"def f{line}(): return {n}\n" for line, n in enumerate(numbers, 1))
         commit_as(project, "Zoë", year, {"a.py": text, "test_a.py": "import a\ndef test_a(): a"})
     project.sabot("run", "--operator=number")
-    best = project.json("find", "--config.find.factors=VcsLineBlameRecency", "--config.find.number_per_file=0",
-                        "--config.find.number=0")  # fmt: skip
+    settings = ("factors=VcsLineBlameRecency", "number_per_file=0", "number=0")
+    best = project.json("find", *(f"--config.find.{each}" for each in settings))
     scores = {each["definition"]: round(each["score"], 1) for each in best}
     assert scores == {"f1": 0.5, "f2": 0, "f3": 0.5, "f4": 0, "f5": 1}
 
