@@ -369,6 +369,15 @@ def test_the_kills_of_a_test_that_turns_out_flaky_are_taken_back(project, patter
     assert '"revoked"' in model.log
 
 
+def test_a_kill_that_names_no_test_is_taken_back_with_those_of_a_flaky_one(project):
+    flaky = check("flaky", kills={1, 2}, fails=at_turns(".xx.", is_control))
+    model = Model(project, [flaky, check("b", runs={1, 2})], lines=2)
+    model.placements = {1: {"method": "none", "sites": None}}
+    model.interferes = lambda trial: trial.is_reference and {"key": None}
+    assert model.run().verdicts() == ["survived (command)", "survived"]
+    assert project.left_out() == {"flaky": "flaky"}
+
+
 def test_a_control_that_fails_once_has_met_another_worker(project):
     test = check("a", kills={1}, fails=at_turns("x.", is_control))
     model = Model(project, [test]).run()

@@ -152,6 +152,8 @@ static void suspect(Court *court, Test *test)
 {
     HOLD(&court->lock);
     g_hash_table_add(court->suspects, test);
+    /* A failure that names no test may have been this one's. */
+    g_hash_table_add(court->suspects, &court->suite->unnamed);
 }
 
 void court_isolate(Court *court, Test *test)
