@@ -31,7 +31,9 @@ read_inputs() (
 )
 
 # Each trial comes here for each file, so this starts as few programs as it can.
-call="$PWD $real $*" entries=$SABOT_SCRATCH/switched/compiled/${output##*/} number=0
+# Records go by the last two names in the output's path, which are the same for all workers.
+call="$PWD $real $*" path=$PWD/$output number=0
+entries=$SABOT_RECORDS/in-${path#"${path%/*/*}"/}
 if [ "$SABOT_COMPILER" = replay ]; then
     known=''
     while [ "$known" != "$call" ]; do

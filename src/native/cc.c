@@ -149,17 +149,19 @@ static bool cc_build(Build *build, GError **error)
     build->rehearses = !build->has_failed && !json_array_size(build->programs);
     if (!build->rehearses)
         return true;
-    json_t *program = programs_add_script(build, "the test command", whole);
-    json_object_set_new(json_object_get(program, "env"), "SABOT_COMPILER", json_string("replay"));
+    g_autofree char *records = path_join(build->folder, "compiled");
+    /* They are of other switches. */
+    tree_remove(records);
+    build_setenv(build, "SABOT_RECORDS", records);
+    json_t *env = json_object_get(programs_add_script(build, "the test command", whole), "env");
+    json_object_set_new(env, "SABOT_RECORDS", json_string(records));
+    json_object_set_new(env, "SABOT_COMPILER", json_string("replay"));
     return true;
 }
 
 static bool cc_rehearse(Build *build, GError **error)
 {
     g_autofree char *whole = whole_command(build);
-    g_autofree char *recorded = path_join(build->folder, "compiled");
-    /* It is of other switches. */
-    tree_remove(recorded);
     build_setenv(build, "SABOT_COMPILER", "record");
     return build_run(build, whole, error);
 }

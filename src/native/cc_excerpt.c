@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "mutate/proposals.h"
 #include "mutate/query.h"
+#include "native/cc_units.h"
 
 #define ANONYMOUS_NAMESPACE "\\bnamespace\\s*\\{"
 
@@ -136,7 +137,7 @@ static bool run_aside(const Build *build, const char *script, char **output, GEr
 }
 
 /* Reading the headers takes most of the time of so short a text. */
-static bool precompile_head(Build *build, const char *call, GError **error)
+static bool precompile_head(Build *build, const char *unit, GError **error)
 {
     const Excerpt *excerpt = build->excerpt;
     const Source *source = excerpt->source;
@@ -145,33 +146,32 @@ static bool precompile_head(Build *build, const char *call, GError **error)
                         g_str_has_suffix(source->path, ".c") ? "h" : "hpp");
     g_autofree char *text = g_strndup(source->text, excerpt->head_end);
     g_autofree char *own = path_join(build->workspace->root, source->path);
-    g_autofree char *quoted_own = g_shell_quote(own);
     g_autofree char *quoted = g_shell_quote(path);
     g_autofree char *folder = g_path_get_dirname(own);
     g_autofree char *quoted_folder = g_shell_quote(folder);
     /* Also where it is used: after a header that the call itself forces in, it is read as text. */
     g_autofree char *beside = g_strconcat("-iquote ", quoted_folder, NULL);
-    g_autofree char *words = g_strjoin(" ", beside, quoted, NULL);
-    g_autoptr(GString) script = g_string_new(call);
-    g_string_replace(script, quoted_own, words, 1);
+    g_autofree char *script = g_strjoin(" ", unit, beside, quoted, NULL);
     g_autofree char *output = NULL;
-    if (!file_write(path, text, error) || !run_aside(build, script->str, &output, error))
+    if (!file_write(path, text, error) || !run_aside(build, script, &output, error))
         return false;
-    g_hash_table_insert(excerpt->heads, g_strdup(call),
+    g_hash_table_insert(excerpt->heads, g_strdup(unit),
                         output ? g_strconcat(beside, " -include ", quoted, NULL) : NULL);
     return true;
 }
 
-bool excerpt_compile(Build *build, const Edit *edit, const char *call, const char *target,
+bool excerpt_compile(Build *build, const Edit *edit, const char *unit, const char *target,
                      char **output, GError **error)
 {
     const Excerpt *excerpt = build->excerpt;
-    if (excerpt->head_end && !g_hash_table_contains(excerpt->heads, call) &&
-        !precompile_head(build, call, error))
+    if (excerpt->head_end && !g_hash_table_contains(excerpt->heads, unit) &&
+        !precompile_head(build, unit, error))
         return false;
-    const char *head = g_hash_table_lookup(excerpt->heads, call);
+    const char *head = g_hash_table_lookup(excerpt->heads, unit);
     g_autofree char *text = write_alone(excerpt, edit, !head);
     g_autoptr(GBytes) bytes = source_encode(edit->source, text);
+    g_autofree char *path = path_join(build->workspace->root, edit->source->path);
+    g_autofree char *call = cc_unit_with_file(unit, path);
     g_autofree char *script = g_strdup_printf("%s %s -S -o %s", call, head ? head : "", target);
     return workspace_edit(build->workspace, edit->source, bytes, error) &&
            run_aside(build, script, output, error) &&

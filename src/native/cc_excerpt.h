@@ -9,7 +9,7 @@ struct Excerpt {
     GArray *cuts;
     GArray *unset;     /* of Span: the names of the locals that are declared without a value */
     guint head_end;    /* of the directives that come before all cuts */
-    GHashTable *heads; /* by call: the option that includes them precompiled, or NULL */
+    GHashTable *heads; /* by unit: the option that includes them precompiled, or NULL */
     Span body;
     GPtrArray *originals; /* its code in the first units; NULL where that does not compile */
     int unset_reads;      /* that the compiler finds in it; -1 until it has been asked */
@@ -22,7 +22,7 @@ Excerpt *excerpt_around(Build *build, const Edit *edit);
 
 Edit excerpt_edit_at_start(const Excerpt *excerpt, const char *text);
 
-/* Has `call`, one of the source's units, compile the edited excerpt in its place, to assembly code
+/* Has `unit`, one of the source's, compile the edited excerpt in its place, to assembly code
  * in the file `target`. Sets `output` to a new string of what it prints, or to NULL if it fails. */
-bool excerpt_compile(Build *build, const Edit *edit, const char *call, const char *target,
+bool excerpt_compile(Build *build, const Edit *edit, const char *unit, const char *target,
                      char **output, GError **error);

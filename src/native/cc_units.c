@@ -44,11 +44,9 @@ void cc_units_read(Build *build, const char *folder)
         g_autoptr(json_t) unit = read_unit(path);
         g_auto(GStrv) own = json_to_strings(json_object_get(unit, "files"));
         FOR_EACH_STRING (file, own) {
-            g_autofree char *quoted = g_shell_quote(file);
             if (!json_object_get(by_file, file))
                 json_object_set_new(by_file, file, json_array());
-            json_array_append_new(json_object_get(by_file, file),
-                                  json_sprintf("%s %s", json_text_at(unit, "script"), quoted));
+            json_array_append(json_object_get(by_file, file), json_object_get(unit, "script"));
         }
     }
     build->units = json_pack("{so}", "by_file", by_file);
@@ -60,22 +58,34 @@ const json_t *cc_units_of(const Build *build, const Source *source)
     return json_object_get(json_object_get(build->units, "by_file"), path);
 }
 
-/* Those of the sources come first: a test that includes one takes longer. */
-static json_t *list_units(const Build *build)
+char *cc_unit_with_file(const char *unit, const char *file)
 {
-    json_t *all = json_array();
-    json_t *by_file = json_copy(json_object_get(build->units, "by_file"));
+    g_autofree char *quoted = g_shell_quote(file);
+    return g_strjoin(" ", unit, quoted, NULL);
+}
+
+static void add_calls(GPtrArray *calls, const char *file, const json_t *units)
+{
+    for (size_t i = 0; i < json_array_size(units); i++)
+        g_ptr_array_add(calls,
+                        cc_unit_with_file(json_string_value(json_array_get(units, i)), file));
+}
+
+/* Those of the sources come first: a test that includes one takes longer. */
+static GPtrArray *list_calls(const Build *build)
+{
+    GPtrArray *calls = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(json_t) by_file = json_copy(json_object_get(build->units, "by_file"));
     FOR_EACH (const Source, source, build->setting->sources) {
         g_autofree char *path = path_join(build->workspace->root, source->path);
-        json_array_extend(all, json_object_get(by_file, path));
+        add_calls(calls, path, json_object_get(by_file, path));
         json_object_del(by_file, path);
     }
     const char *file;
-    json_t *own;
-    json_object_foreach (by_file, file, own)
-        json_array_extend(all, own);
-    json_decref(by_file);
-    return all;
+    const json_t *units;
+    json_object_foreach (by_file, file, units)
+        add_calls(calls, file, units);
+    return calls;
 }
 
 static bool choose_units(Build *build, GError **error)
@@ -83,17 +93,14 @@ static bool choose_units(Build *build, GError **error)
     guint count = switches_count(build->setting->switches);
     g_autofree bool *is_seen = g_new0(bool, count + 1);
     g_autoptr(GString) compiled = g_string_new(NULL);
-    g_autoptr(json_t) all = list_units(build);
+    g_autoptr(GPtrArray) calls = list_calls(build);
     g_autoptr(json_t) chosen = json_object();
-    size_t i;
-    json_t *unit;
-    json_array_foreach (all, i, unit) {
-        g_autofree char *script =
-            g_strconcat(json_string_value(unit), " -E -P | grep -o 'sabot_on([0-9]*)'; :", NULL);
+    FOR_EACH (const char, call, calls) {
+        g_autofree char *script = g_strconcat(call, " -E -P | grep -o 'sabot_on([0-9]*)'; :", NULL);
         if (!build_run(build, script, error))
             return false;
         if (sieve_read_markers(build->log->str, is_seen, count)) {
-            json_object_set_new(chosen, json_string_value(unit), json_string(""));
+            json_object_set_new(chosen, call, json_string(""));
             g_string_append(compiled, build->log->str);
         }
         g_string_truncate(build->log, 0);
@@ -153,16 +160,17 @@ bool cc_units_check(Build *build, GError **error)
     FOR_EACH (const Source, source, build->setting->sources)
         g_hash_table_add(own, (gpointer)cc_units_of(build, source));
     const char *file;
-    const json_t *calls;
-    json_object_foreach (json_object_get(build->units, "by_file"), file, calls) {
+    const json_t *units;
+    json_object_foreach (json_object_get(build->units, "by_file"), file, units) {
         g_autoptr(Digest) digest = digest_new();
         digest_add(digest, headers);
         add_text(digest, file);
         /* Any other file was chosen for a source that it includes. */
         g_autofree char *now =
-            g_hash_table_contains(own, calls) ? digest_text(digest, DIGEST_LENGTH) : NULL;
-        for (size_t i = 0; i < json_array_size(calls); i++) {
-            const char *call = json_string_value(json_array_get(calls, i));
+            g_hash_table_contains(own, units) ? digest_text(digest, DIGEST_LENGTH) : NULL;
+        g_autoptr(GPtrArray) calls = g_ptr_array_new_with_free_func(g_free);
+        add_calls(calls, file, units);
+        FOR_EACH (const char, call, calls) {
             json_t *passed = json_object_get(json_object_get(build->units, "chosen"), call);
             if (!check_unit(build, call, passed, now, error))
                 return false;

@@ -37,7 +37,7 @@ static bool drops_match(const char *pattern, const Edit *edit)
 static bool count_reads(Build *build, Edit edit, int *count, GError **error)
 {
     const char *call = json_string_value(json_array_get(cc_units_of(build, edit.source), 0));
-    g_auto(GStrv) rest = g_regex_split_simple(" -w(?= )", call ? call : "", G_REGEX_RAW, 0);
+    g_auto(GStrv) rest = g_regex_split_simple(" -w(?= |$)", call ? call : "", G_REGEX_RAW, 0);
     g_autofree char *loud = g_strjoinv("", rest);
     g_autofree char *script =
         g_strconcat(loud, " -O1 -g0 -fno-lto -Wno-error -Wuninitialized", NULL);

@@ -101,7 +101,7 @@ static void add_test(gpointer path, gpointer test, [[maybe_unused]] gpointer dat
 int main(int argc, char **argv)
 {
     if (same(argv[0], KEEPER_NAME))
-        return keeper_main(argv + 1);
+        _Exit(keeper_main(argv + 1));
     if (same(argv[0], JANITOR_NAME))
         return janitor_main(argv[1]);
     umask(022);
