@@ -9,9 +9,11 @@
 #define FEWEST_RECHECKS 2
 #define MOST_RECHECKS 6
 #define RECHECK_SHARE 0.01
-/* For a runner that foresees: the most mutants that a worker takes at once, and into how many such
- * shares it divides what is left for it, so that all workers end together. */
+/* The most mutants that a worker takes at once: of one file if its runner foresees, and otherwise
+ * of one function, whose tests it has just run. It takes no more than a share of what is left for
+ * it, so that all workers end together. */
 #define LONGEST_STRIDE 64
+#define LONGEST_STRIDE_IN_FUNCTION 8
 #define STRIDES_LEFT 3
 
 typedef struct {
@@ -49,11 +51,13 @@ static Span take_stride(Round *round, const Worker *worker)
     const GPtrArray *all = round->mutants;
     Mutant *const *mutants = (Mutant *const *)all->pdata;
     bool foresees = worker->fast && worker->fast->type->foresee;
+    guint most = foresees ? LONGEST_STRIDE : worker->fast ? LONGEST_STRIDE_IN_FUNCTION : 1;
     for (guint first = round->next;;) {
         guint share = (all->len - first) / (STRIDES_LEFT * round->engine->workers->len);
         guint end = MIN(first + 1, all->len);
-        while (foresees && end < first + MIN(share, LONGEST_STRIDE) &&
-               mutants[end]->edits->source == mutants[first]->edits->source)
+        while (end < first + MIN(share, most) &&
+               mutants[end]->edits->source == mutants[first]->edits->source &&
+               (foresees || mutants[end]->definition == mutants[first]->definition))
             end++;
         if (atomic_compare_exchange_weak(&round->next, &first, end))
             return (Span){first, end};
