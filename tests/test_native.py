@@ -241,6 +241,16 @@ def test_equivalent_survivors(project, compiler, flags):
     assert "Nothing has changed" in project.sabot(*command).stderr
 
 
+def test_the_checks_of_a_function_read_its_headers_precompiled(project):
+    source = "#include <stdio.h>\nint is_adult(int age) { return age >= 18; }"
+    c_project(project, source, {"adult": "assert(is_adult(19));"})
+    log = project.outside / "log"
+    with_compiler(project, f'gcc "$@" -H -fsyntax-only 2>>{log} >&2', option="-S")
+    project.sabot("run", "--operator=comparison-boundary", f"--config.writable={project.outside}")
+    assert re.search(r"^! .*\.gch$", log.read_text(), re.M)
+    assert "stdio.h" not in log.read_text()
+
+
 @pytest.mark.parametrize("name", ["own.c", slow("own.h")])
 def test_a_mutant_that_reads_what_it_has_not_set_gets_its_own_build(project, name):
     source = """#include <stdlib.h>
@@ -320,10 +330,10 @@ def test_a_function_that_minds_its_switches(project, tool):
     assert "The tests fail if the code at own.c:3" in log
 
 
-def with_compiler(project, script):
-    """`script` runs before each call that makes an object."""
+def with_compiler(project, script, option="-c"):
+    """`script` runs before each call that has the option."""
     path = project.outside / "own-cc"
-    path.write_text(f'#!/bin/sh\ncase "$*" in *-c\\ *) {script} ;; esac\nexec gcc "$@"\n')
+    path.write_text(f'#!/bin/sh\ncase "$*" in *{option}\\ *) {script} ;; esac\nexec gcc "$@"\n')
     path.chmod(0o755)
     project.env["CC"] = str(path)
     return project

@@ -207,10 +207,10 @@ def test_a_trace_in_a_large_state_is_found(project, environment):
             def words():
                 return {DICTS[2500][0], DICTS[3000].get(1), LISTS[250][-1], BOXES[2500].word,
                         getattr(BOXES[3000], "more", None), CELLS[2500].cell_contents, *SETS[250],
-                        word, DICTS[3500][0]}
+                        word, vars(words).get("word")}
         """,
         "own.py": """
-            import os, time, store
+            import store
             def replace(): store.DICTS[2500][0] = "kept"
             def insert(): store.DICTS[3000][1] = "kept"
             def in_list(): store.LISTS[250][-1] = "kept"
@@ -219,11 +219,7 @@ def test_a_trace_in_a_large_state_is_found(project, environment):
             def in_cell(): store.CELLS[2500].cell_contents = "kept"
             def in_set(): store.SETS[250].add("kept")
             def in_module(): store.word = "kept"
-            def then_fork():
-                store.DICTS[3500][0] = "kept"
-                if not os.fork():
-                    time.sleep(0.2)
-                    os._exit(0)
+            def in_function(): store.words.word = "kept"
             def nowhere(): return "kept"
         """,
         "test_own.py": """

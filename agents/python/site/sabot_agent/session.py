@@ -23,8 +23,10 @@ import pytest
 
 from sabot_agent.channel import Channel, Message
 from sabot_agent.imports import watch_imports
+from sabot_agent.linux import use_huge_pages
 from sabot_agent.live import LiveCode, Swap
 from sabot_agent.protocol import ShortProtocol, is_replaced, remember_pytests_answers
+from sabot_agent.snapshot import gather_function_dicts
 from sabot_agent.state import State
 from sabot_agent.steps import allow_any_steps
 from sabot_agent.survey import Survey
@@ -88,10 +90,11 @@ class Agent(Plain):
         else:
             self._begin(request)
 
-    def _take_state(self, session: pytest.Session) -> State | None:
+    def _take_state(self, session: pytest.Session, for_forks: bool) -> State | None:
         calls = [getattr(item, "callspec", None) for item in session.items]
+        parameters = [each.params for each in calls if each]
         with suppress(Exception):
-            return State(self.setup["folder"], [each.params for each in calls if each], len(calls))
+            return State(self.setup["folder"], parameters, len(calls), for_forks)
         return None
 
     def _wait_after_load(self, session: pytest.Session) -> None:
@@ -104,9 +107,10 @@ class Agent(Plain):
         zygote.forget_mutant()
         linecache.clearcache()
         allow_any_steps()
-        self._state = self._take_state(session)
-        if self._state:
-            self._state.prepare_for_forks()
+        gather_function_dicts(self.setup["folder"])
+        gc.freeze()
+        self._state = self._take_state(session, for_forks=True)
+        use_huge_pages()
         zygote.channel.send(event="ready", obstacle=obstacle)
         self._begin(zygote.serve())
 
@@ -176,7 +180,7 @@ class Agent(Plain):
             self._wait_after_load(session)
         assert self.trial
         if self.trial.needs_own_state:
-            self.trial.watch_state(self._take_state(session))
+            self.trial.watch_state(self._take_state(session, for_forks=False))
         gc.freeze()
         if is_replaced(session.config.hook.pytest_runtestloop):
             self.trial.end("lost")

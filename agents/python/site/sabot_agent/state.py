@@ -11,16 +11,13 @@ import sys
 import threading
 import types
 import weakref
-from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
 from gc import get_referents, is_tracked
-from mmap import PAGESIZE
 from operator import is_
 from typing import Any
 from zlib import crc32
 
-from sabot_agent.pages import Pages, pages_of
+from sabot_agent.snapshot import Snapshot
 from sabot_agent.steps import STEP
 
 ATOMS = frozenset((type(None), bool, int, float, complex, str, bytes, range, type(...)))
@@ -44,8 +41,6 @@ INERT_IN_SYS = frozenset(
 OPAQUE = (itertools.count, io.StringIO, io.BytesIO)
 # Past this, a run of all tests costs less than a look at the state.
 MOST_OBJECTS, MORE_OBJECTS_FOR_A_TEST = 300_000, 50
-# Below this, a look at all of it costs less than finding the pages that were written to.
-FEWEST_REFERENCES_BY_PAGE = 10_000
 # Past this, a new fork costs less than a look at whether the old one will still do.
 MOST_REFERENCES_TO_RECHECK = 100_000
 CHUNK = 64
@@ -99,11 +94,6 @@ def _size(chunks: list[Chunk]) -> int:
     return sum(len(holders) + len(before) for holders, before in chunks)
 
 
-def _in_chunks(holders: list[object]) -> list[Chunk]:
-    parts = [holders[start : start + CHUNK] for start in range(0, len(holders), CHUNK)]
-    return [(part, get_referents(*part)) for part in parts]
-
-
 def _surroundings() -> list[object]:
     variables = os.environ._data.copy()  # type: ignore[attr-defined]
     variables.pop(b"SABOT_WORKER", None)
@@ -114,7 +104,7 @@ def _surroundings() -> list[object]:
 class State:
     """Watches all that the project's modules hold, and the members of the modules they import."""
 
-    def __init__(self, folder: str, more: list[object], test_count: int) -> None:
+    def __init__(self, folder: str, more: list[object], test_count: int, for_forks: bool) -> None:
         self._folder = folder
         self._most_objects = MOST_OBJECTS + MORE_OBJECTS_FOR_A_TEST * test_count
         self._digest = 0
@@ -124,35 +114,18 @@ class State:
         holders = list(self._holders(more))
         self._copies = {id(holder): holder.copy() for holder in holders if type(holder) is dict}
         self._referents = {id(holder): get_referents(holder) for holder in holders}
-        self._chunks = _in_chunks(holders)
-        self._chunks_by_page: dict[int, list[Chunk]] = {}
-        self._pages = Pages(())
         self._module_count = len(sys.modules)
         self._surroundings = _surroundings()
+        self._snapshot = Snapshot(holders if for_forks else [], self._referents)
+        self._chunks = self._in_chunks([h for h in holders if id(h) not in self._snapshot.placed])
 
-    def prepare_for_forks(self) -> None:
-        """From now on, a holder whose pages are known is looked at only once one is written to."""
-        if _size(self._chunks) < FEWEST_REFERENCES_BY_PAGE:
-            return
-        by_first_page: defaultdict[int, list[object]] = defaultdict(list)
-        pages_by_first: defaultdict[int, set[int]] = defaultdict(set)
-        others: list[object] = []
-        with suppress(OSError), open("/proc/self/mem", "rb", buffering=0) as memory:
-            for holder in (holder for holders, _ in self._chunks for holder in holders):
-                pages = pages_of(holder, self._referents[id(holder)], memory.fileno())
-                (by_first_page[id(holder) // PAGESIZE] if pages else others).append(holder)
-                pages_by_first[id(holder) // PAGESIZE].update(pages or ())
-            for first, holders in by_first_page.items():
-                chunk = holders, get_referents(*holders)
-                for page in pages_by_first[first]:
-                    self._chunks_by_page.setdefault(page, []).append(chunk)
-            self._chunks, self._pages = _in_chunks(others), Pages(self._chunks_by_page)
+    def _in_chunks(self, holders: list[object]) -> list[Chunk]:
+        parts = [holders[start : start + CHUNK] for start in range(0, len(holders), CHUNK)]
+        return [(part, [each for h in part for each in self._referents[id(h)]]) for part in parts]
 
     def _doubtful_chunks(self) -> list[Chunk]:
-        by_page, written = self._chunks_by_page, self._pages.written()
-        pages = by_page if written is None else written
-        touched = {id(chunk): chunk for page in pages for chunk in by_page.get(page, ())}
-        return [*self._chunks, *touched.values()]
+        self._chunks += self._in_chunks(self._snapshot.take_changed())
+        return self._chunks.copy()
 
     def _own_modules(self) -> dict[str, types.ModuleType]:
         return {

@@ -16,7 +16,6 @@ from sabot_agent.channel import Channel, Message
 from sabot_agent.live import LiveCode, Swap
 from sabot_agent.marks import Marks
 from sabot_agent.outline import quiet_compiler
-from sabot_agent.pages import has_child
 from sabot_agent.patch import Edit, File, Patch
 from sabot_agent.probes import remove_probes
 from sabot_agent.steps import allow_any_steps
@@ -170,6 +169,13 @@ def open_files() -> set[tuple[int, int]]:
             if not stat.S_ISCHR(status.st_mode):
                 found.add((status.st_dev, status.st_ino))
     return found
+
+
+def has_child() -> bool:
+    with suppress(ChildProcessError):
+        os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+        return True
+    return False
 
 
 def fork_obstacle(files_before: set[tuple[int, int]]) -> str | None:

@@ -1,0 +1,131 @@
+"""Tells which objects may have changed, by comparing their bytes with a copy.
+
+To look at an object in Python's way writes to its reference count, for which a fork must copy the
+page. An object whose place in memory is not certain is left to that way.
+"""
+
+from __future__ import annotations
+
+import gc
+import struct
+import sys
+from array import array
+from types import CellType, FunctionType
+
+from sabot_agent.linux import Reader
+
+WORD = struct.calcsize("P")
+# A type's flag since Python 3.13: its instances have their attributes right behind them.
+INLINE_VALUES = 1 << 2
+# What lies before such an instance, and what lies between two neighbours in memory.
+PREHEADER, BETWEEN = 4 * WORD, 3 * WORD
+# What is read at once. Linux takes no more pieces than this.
+BATCH_BYTES, BATCH_PIECES = 1 << 16, 1024
+# About as many dictionaries as fit into the gaps that loading leaves, for each function.
+GAPS_FOR_A_FUNCTION = 4
+
+
+def gather_function_dicts(folder: str) -> None:
+    """Puts the empty ones side by side, to be read in one piece. They are most of a snapshot."""
+    own = [
+        each
+        for each in gc.get_objects()
+        if type(each) is FunctionType and each.__code__.co_filename.startswith(folder)
+    ]
+    unshared = sys.getrefcount(gather_function_dicts.__dict__)
+    functions = [f for f in own if not f.__dict__ and sys.getrefcount(f.__dict__) == unshared]
+    fresh: list[dict[str, object]] = [{} for _ in range(len(functions) * (GAPS_FOR_A_FUNCTION + 1))]
+    for function in functions:
+        function.__dict__ = fresh.pop()
+
+
+def _extents(holder: object, reader: Reader) -> list[range]:
+    """Where CPython keeps its references, less the count of those to it."""
+    kind, start = type(holder), id(holder)
+    own = range(start + WORD, start + kind.__basicsize__)
+    if kind is dict or kind is list:
+        table, last = struct.unpack("2P", reader.bytes_of(own[-2 * WORD :]))
+        size = holder.__sizeof__() - kind.__basicsize__
+        # Such a dictionary has its values in an instance.
+        return [] if kind is dict and last else [own, range(table, table + size)]
+    if kind.__flags__ & INLINE_VALUES and kind.__basicsize__ == object.__basicsize__:
+        (capacity,) = struct.unpack("B", reader.bytes_of(range(own.stop, own.stop + 1)))
+        before = range(start - PREHEADER, start - PREHEADER // 2)
+        return [before, range(own.start, own.stop + WORD * (1 + capacity))]
+    return [own] if kind is CellType else []
+
+
+def _place(holder: object, referents: list[object], reader: Reader) -> list[range]:
+    """The layout is CPython's own business. It counts only if all references are found there."""
+    try:
+        extents = [each for each in _extents(holder, reader) if each]
+        data = reader.bytes_of(*extents)
+        found = set(memoryview(data).cast("P"))
+    except (struct.error, TypeError, OverflowError):
+        return []
+    is_whole = len(data) == sum(map(len, extents)) and found.issuperset(map(id, referents))
+    return extents if is_whole else []
+
+
+class Batch:
+    """Its numbers are in arrays, since a fork can read those without writing to them."""
+
+    def __init__(self) -> None:
+        self.pieces, self.size = array("L"), 0
+        self.holders: list[object] = []
+        self.starts, self.ends = array("L"), array("L")
+        self.expected = bytearray()
+
+    def add(self, extent: range, holder: object) -> None:
+        gap = extent.start - sum(self.pieces[-2:])
+        if not 0 <= gap <= BETWEEN:
+            self.pieces.extend((extent.start, 0))
+            gap = 0
+        self.pieces[-1] += gap + len(extent)
+        self.size += gap + len(extent)
+        self.holders.append(holder)
+        self.starts.append(self.size - len(extent))
+        self.ends.append(self.size)
+
+    def take_changed(self, reader: Reader) -> list[object]:
+        count = reader.read(self.pieces, self.size)
+        if count == len(self.expected) and reader.data.startswith(self.expected):
+            return []
+        before, now = self.expected, reader.data[:count]
+        self.expected = now
+        return [
+            self.holders[index]
+            for index, (start, end) in enumerate(zip(self.starts, self.ends, strict=True))
+            if end > count or now[start:end] != before[start:end]
+        ]
+
+
+class Snapshot:
+    """`placed` has the ids of the holders that it watches."""
+
+    def __init__(self, holders: list[object], referents: dict[int, list[object]]) -> None:
+        self._reader = Reader()
+        extents = [
+            (extent, holder)
+            for holder in holders
+            for extent in _place(holder, referents[id(holder)], self._reader)
+        ]
+        self.placed = {id(holder) for _, holder in extents}
+        self._batches: list[Batch] = []
+        for extent, holder in sorted(extents, key=lambda each: each[0].start):
+            last = self._batches[-1] if self._batches else None
+            if not last or last.size >= BATCH_BYTES or len(last.pieces) == 2 * BATCH_PIECES:
+                self._batches.append(Batch())
+            self._batches[-1].add(extent, holder)
+        # Or the counts of references, which lie between neighbours, would differ at the next look.
+        del extents
+        for batch in self._batches:
+            batch.take_changed(self._reader)
+
+    def take_changed(self) -> list[object]:
+        """Names each holder that has changed once, and does not watch it from then on."""
+        reader = self._reader
+        changed = {id(each): each for batch in self._batches for each in batch.take_changed(reader)}
+        new = [holder for key, holder in changed.items() if key in self.placed]
+        self.placed.difference_update(changed)
+        return new
