@@ -33,11 +33,11 @@ static bool dispatch(char **words, GError **error)
 
 int main(int argc, char **argv)
 {
-    /* Each command waits for its keeper's end, and that has nothing to flush. */
+    /* sabot waits for the end of these two, and they have nothing to flush. */
     if (same(argv[0], KEEPER_NAME))
         _Exit(keeper_main(argv + 1));
     if (same(argv[0], JANITOR_NAME))
-        return janitor_main(argv[1]);
+        _Exit(janitor_main(argv[1]));
     if (argc < 2 || same(argv[1], "--help") || same(argv[1], "-h") || same(argv[1], "help")) {
         print_usage(argc < 2 ? stderr : stdout);
         return argc < 2 ? FAULT_USAGE : 0;

@@ -103,7 +103,7 @@ int main(int argc, char **argv)
     if (same(argv[0], KEEPER_NAME))
         _Exit(keeper_main(argv + 1));
     if (same(argv[0], JANITOR_NAME))
-        return janitor_main(argv[1]);
+        _Exit(janitor_main(argv[1]));
     umask(022);
     /* GLib reads these once. Each test so gets a home of its own, in its folder. */
     g_autofree char *home = g_strdup(g_getenv("HOME"));
