@@ -1,6 +1,7 @@
 """The runners for Node's test frameworks. tests/oracle.py found the fixtures' verdicts."""
 
 import json
+import re
 from collections import Counter
 from pathlib import Path
 
@@ -314,6 +315,16 @@ def test_a_timeout_comes_early_only_if_nothing_else_can(project, framework, opti
     small_project(project, framework, tests, source, f"{framework} --{option} 100000")
     project.sabot("run", "--operator=boolean")
     assert results(project, "status") == [("survived",), ("survived",), ("killed",)]
+
+
+def test_a_kill_under_mocha_does_not_load_the_other_files(project):
+    slow_to_load = "for (const end = Date.now() + 40; Date.now() < end; );\nit('passes', () => {});"
+    small_project(project, "mocha", 'it("minds", () => assert(own.isAdult(18)));')
+    project.write({f"test/{name}.test.js": slow_to_load for name in "abcdef"})
+    project.env["G_MESSAGES_DEBUG"] = "sabot"
+    log = project.sabot("run", "--operator=comparison-boundary").stderr
+    assert results(project, "status", "runner") == [("killed", "mocha")]
+    assert set(re.findall(r"tests=(\w+) result=failed", log)) == {"1"}
 
 
 def test_mocha_keeps_its_turns_between_tests(project):

@@ -106,7 +106,7 @@ class MochaHost {
       const roll = new Roll(job, id);
       suite.emit("pre-require", globalThis, path, mocha);
       for (const name of DECLARERS) if (globals[name]) globals[name] = sparing(globals[name], true);
-      suite.emit("require", await this.modules.load(path), path, mocha);
+      suite.emit("require", await job.timeLoad(id, () => this.modules.load(path)), path, mocha);
       suite.emit("post-require", globalThis, path, mocha);
       const own = testsIn({ tests: suite.tests.slice(tests), suites: suite.suites.slice(suites) });
       for (const test of own) places.set(test, [id, roll.call(test.titlePath())]);
@@ -153,6 +153,7 @@ class MochaHost {
       const setBail = (suite) => suite.bail(!goesOn).suites.forEach(setBail);
       setBail(mocha.suite);
       if ((await this.#runTests(mocha, job, places)) && !job.hasFailed) job.fail(undefined);
+      if (job.order.isSurvey) job.chargeLoadsToTests();
       mocha.dispose();
     } catch (error) {
       job.fail(undefined, error);
