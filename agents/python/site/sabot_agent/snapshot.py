@@ -33,7 +33,8 @@ def gather_function_dicts(folder: str) -> None:
         if type(each) is FunctionType and each.__code__.co_filename.startswith(folder)
     ]
     unshared = sys.getrefcount(gather_function_dicts.__dict__)
-    functions = [f for f in own if not f.__dict__ and sys.getrefcount(f.__dict__) == unshared]
+    empty = [each for each in own if type(each.__dict__) is dict and not each.__dict__]
+    functions = [each for each in empty if sys.getrefcount(each.__dict__) == unshared]
     fresh: list[dict[str, object]] = [{} for _ in range(len(functions) * (GAPS_FOR_A_FUNCTION + 1))]
     for function in functions:
         function.__dict__ = fresh.pop()
