@@ -50,7 +50,10 @@ def results(project, *keys):
     return [tuple(each[key] for key in keys) for each in project.manifest["mutants"]]
 
 
-@pytest.mark.parametrize(("framework", "packages"), EVERY_VERSION)
+@pytest.mark.parametrize(
+    ("framework", "packages"),
+    [slow(*each) if each == ("jest", "newest") else each for each in EVERY_VERSION],
+)
 def test_modules_and_state(project, framework, packages):
     runners = run_fixture(project, "js-modules", framework, packages)
     assert runners["command"] <= 3
@@ -92,7 +95,7 @@ def test_the_snapshots_of_nodes_runner(project):
     assert results(project, "status", "runner") == [("survived", "node"), ("killed", "node")]
 
 
-@pytest.mark.parametrize("framework", FRAMEWORKS)
+@pytest.mark.parametrize("framework", QUICK_FIRST)
 def test_a_suite_that_cannot_run_twice_in_one_process(project, framework):
     tests = """it("claims", () => {
         Object.defineProperty(fs, "claim", { value: {} });
@@ -135,7 +138,7 @@ def test_flaky_tests_and_a_fixed_port(project, framework):
     assert "1 test, such as test/own.test.js > listens: run one at a time" in log
 
 
-@pytest.mark.parametrize("framework", FRAMEWORKS)
+@pytest.mark.parametrize("framework", QUICK_FIRST)
 def test_a_test_that_reads_the_source_kills_nothing(project, framework):
     tests = f"""
         it("reads", () => assert.equal(fs.readFileSync("own.js", "utf8"), {json.dumps(AGE)}));
@@ -153,7 +156,7 @@ def test_code_that_runs_after_the_last_test(project, framework):
     assert results(project, "status", "runner") == [("survived", framework), ("killed", "command")]
 
 
-@pytest.mark.parametrize("framework", ["vitest", "mocha"])
+@pytest.mark.parametrize("framework", [slow("vitest"), "mocha"])
 def test_a_global_constant_keeps_its_host(project, framework):
     source = f"""if (!globalThis.IS_LATE)
         Object.defineProperty(globalThis, "IS_LATE", {{ value: process.pid > 1 }});
@@ -185,7 +188,7 @@ def test_async_storages_do_not_pile_up(project):
     assert len(set(counts)) == 1
 
 
-@pytest.mark.parametrize("packages", ["newest", "oldest"])
+@pytest.mark.parametrize("packages", ["newest", slow("oldest")])
 def test_jests_context_is_put_back(project, packages):
     tests = """it("finds nothing of the last trial", () => {
         const mock = jest.fn();
@@ -219,7 +222,7 @@ def test_a_global_set_up_is_undone(project):
     assert mark.read_text().count("+") == mark.read_text().count("-")
 
 
-@pytest.mark.parametrize("framework", QUICK_FIRST)
+@pytest.mark.parametrize("framework", ["node", *map(slow, FRAMEWORKS[:3])])
 def test_a_function_that_minds_its_switches(project, framework):
     source = AGE + "exports.isChild = function (age) { return age < 13; };\n"
     tests = """it("runs elsewhere", () => {
@@ -266,7 +269,7 @@ def test_no_verdict_if_a_test_cannot_be_left_out_alone(project):
         slow(
             "jest", 'jest --randomize --coverage --coverageThreshold=\'{"global":{"lines":100}}\''
         ),
-        ("mocha", "c8 --100 mocha --parallel"),
+        slow("mocha", "c8 --100 mocha --parallel"),
         ("node", "c8 --100 node --test --test-concurrency=2"),
     ],
 )
@@ -278,7 +281,7 @@ def test_gates_parallel_workers_and_random_order(project, framework, script):
     assert project.json("verify")["disagreements"] == 0
 
 
-@pytest.mark.parametrize("framework", FRAMEWORKS)
+@pytest.mark.parametrize("framework", QUICK_FIRST)
 def test_a_mutant_that_leaves_a_process(project, framework):
     source = """exports.start = (note) => {
         const isLoose = false;
@@ -338,7 +341,7 @@ def test_mocha_keeps_its_turns_between_tests(project):
     assert project.json("verify")["disagreements"] == 0
 
 
-@pytest.mark.parametrize("framework", FRAMEWORKS)
+@pytest.mark.parametrize("framework", QUICK_FIRST)
 def test_a_mutant_that_eats_memory_or_files(project, framework):
     source = """
         exports.fill = (isEndless) => {
@@ -430,7 +433,7 @@ def test_typescript_through_a_loader(project, script, kind, tmp_path_factory):
         ("npm test --workspaces", "node --test"),
         slow("pnpm -r test", "vitest --globals"),
         slow("yarn workspaces run test", "jest"),
-        ("lerna run test", "mocha shop.test.js"),
+        slow("lerna run test", "mocha shop.test.js"),
     ],
 )
 def test_a_monorepo(project, script, shop):
@@ -467,7 +470,7 @@ def test_an_unknown_set_up_gets_the_reference(project, script, line):
     assert results(project, "status", "runner") == [("survived", "command"), ("killed", "command")]
 
 
-@pytest.mark.parametrize("framework", FRAMEWORKS)
+@pytest.mark.parametrize("framework", QUICK_FIRST)
 def test_no_score_if_the_tests_load_the_real_tree(project, framework):
     tests = f'it("checks", () => assert(require("{project.root}/own.js").isAdult(19)));'
     assert "absolute path" in small_project(project, framework, tests).sabot("run", status=4).stderr
@@ -479,7 +482,7 @@ def test_a_failing_baseline(project, framework):
     assert "is wrong" in project.sabot("run", status=3).stderr
 
 
-@pytest.mark.parametrize("framework", FRAMEWORKS)
+@pytest.mark.parametrize("framework", QUICK_FIRST)
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "latin-1"])
 def test_sources_as_people_save_them(project, encoding, framework):
     project.root /= "a földer"

@@ -7,7 +7,7 @@ import jsonschema
 import pytest
 from markdown_it import MarkdownIt
 
-from conftest import HOSTILE, TOOLS
+from conftest import HOSTILE, TOOLS, slow
 from oracle import link_packages
 
 SCHEMAS = TOOLS / "node-dev/node_modules"
@@ -124,7 +124,9 @@ def ratings(project):
     }
 
 
-@pytest.mark.parametrize("runner", ["pytest", "command", "mocha", "jest", "vitest", "node"])
+@pytest.mark.parametrize(
+    "runner", ["pytest", "command", "mocha", "node", slow("jest"), slow("vitest")]
+)
 def test_a_test_kills_nothing_only_once_it_has_had_its_turn(project, runner):
     checks = {"first": "adult(19)", "second": "adult(20)", "idle": "adult(21) | 1"}
     if runner in ("pytest", "command"):
