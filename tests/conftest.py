@@ -23,8 +23,6 @@ HOSTILE = "</script><!--<img src=x onerror=alert(1)> {0} [a](b) ``` ]]> &amp; \x
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 # No exit status of sabot's own.
 SANITIZER_STATUS = 97
-# With the usual room for freed blocks and frames, most of a short command's time goes to new pages.
-FEWER_PAGES = "quarantine_size_mb=8:max_uar_stack_size_log=16"
 
 
 def side_of(mutant):
@@ -142,7 +140,8 @@ def project(tmp_path):
         "TMPDIR": str(made.temporary),
         "FIXTURE_OUTSIDE": str(made.outside),
         "FIXTURE_PORT": str(free_port()),
-        "ASAN_OPTIONS": f"exitcode={SANITIZER_STATUS}:{FEWER_PAGES}",
+        # With the usual quarantine, half of a short command's time goes to new pages.
+        "ASAN_OPTIONS": f"exitcode={SANITIZER_STATUS}:quarantine_size_mb=8",
         "UBSAN_OPTIONS": f"exitcode={SANITIZER_STATUS}",
         "G_SLICE": "always-malloc",
         "G_DEBUG": "fatal-warnings",
