@@ -207,10 +207,10 @@ def test_a_trace_in_a_large_state_is_found(project, environment):
             def words():
                 return {DICTS[2500][0], DICTS[3000].get(1), LISTS[250][-1], BOXES[2500].word,
                         getattr(BOXES[3000], "more", None), CELLS[2500].cell_contents, *SETS[250],
-                        word, vars(words).get("word")}
+                        word, vars(words).get("word"), DICTS[3500][0]}
         """,
         "own.py": """
-            import store
+            import os, time, store
             def replace(): store.DICTS[2500][0] = "kept"
             def insert(): store.DICTS[3000][1] = "kept"
             def in_list(): store.LISTS[250][-1] = "kept"
@@ -220,6 +220,11 @@ def test_a_trace_in_a_large_state_is_found(project, environment):
             def in_set(): store.SETS[250].add("kept")
             def in_module(): store.word = "kept"
             def in_function(): store.words.word = "kept"
+            def then_fork():
+                store.DICTS[3500][0] = "kept"
+                if not os.fork():
+                    time.sleep(0.2)
+                    os._exit(0)
             def nowhere(): return "kept"
         """,
         "test_own.py": """
@@ -231,4 +236,4 @@ def test_a_trace_in_a_large_state_is_found(project, environment):
     }).sabot("run", "own.py", "--operator=string")  # fmt: skip
     mutants = project.manifest["mutants"]
     assert {each["definition"] for each in mutants if each["status"] != "killed"} == {"nowhere"}
-    assert len({each["definition"] for each in mutants}) == 10
+    assert len({each["definition"] for each in mutants}) == 11

@@ -19,6 +19,8 @@ const OPTION_ERRORS = [5011, 5101, 5107];
 const DECLARERS = ["describe", "context"];
 const HOOKS = ["beforeAll", "beforeEach", "afterEach", "afterAll"];
 
+const now = performance.now.bind(performance);
+
 /** @param {ReturnType<typeof within>} inMocha @param {string} name */
 function internal(inMocha, name) {
   const path = join(dirname(inMocha.path), "lib", name);
@@ -64,6 +66,22 @@ function prune(suite, isWanted, isReversed) {
   if (isReversed) [suite.tests, suite.suites].forEach((list) => list.reverse());
 }
 
+/** A unit is not loaded where its tests are skipped. The slowest has loaded what all may need.
+ * @param {Job} job @param {Map<string, number>} loads by unit, in seconds */
+function chargeLoadsToTests(job, loads) {
+  const slowest = Math.max(...loads.values());
+  /** @type {Map<string, number>} */
+  const counts = new Map();
+  for (const { unit } of job.tests) counts.set(unit, (counts.get(unit) ?? 0) + 1);
+  for (const test of job.tests) {
+    const load = loads.get(test.unit) ?? 0;
+    if (load === slowest || job.helpers.includes(test.unit)) continue;
+    const share = load / Number(counts.get(test.unit));
+    test.seconds += share;
+    job.shared.seconds -= share;
+  }
+}
+
 class MochaHost {
   /** @type {any} */
   #runner;
@@ -92,10 +110,13 @@ class MochaHost {
     return mocha;
   }
 
-  /** @param {any} mocha @param {Job} job @returns {Promise<Map<object, [string, number]>>} */
+  /** @param {any} mocha @param {Job} job */
   async #load(mocha, job) {
     const { suite } = mocha;
+    /** @type {Map<object, [string, number]>} */
     const places = new Map();
+    /** @type {Map<string, number>} */
+    const loads = new Map();
     const countHooks = () => HOOKS.flatMap((name) => suite[`_${name}`]).length;
     /** @param {any} parent @returns {any[]} */
     const testsIn = (parent) => [...parent.tests, ...parent.suites.flatMap(testsIn)];
@@ -106,13 +127,15 @@ class MochaHost {
       const roll = new Roll(job, id);
       suite.emit("pre-require", globalThis, path, mocha);
       for (const name of DECLARERS) if (globals[name]) globals[name] = sparing(globals[name], true);
-      suite.emit("require", await job.timeLoad(id, () => this.modules.load(path)), path, mocha);
+      const start = now();
+      suite.emit("require", await this.modules.load(path), path, mocha);
+      loads.set(id, (now() - start) / 1000);
       suite.emit("post-require", globalThis, path, mocha);
       const own = testsIn({ tests: suite.tests.slice(tests), suites: suite.suites.slice(suites) });
       for (const test of own) places.set(test, [id, roll.call(test.titlePath())]);
       if (!own.length || countHooks() > hooks) job.helpers.push(id);
     }
-    return places;
+    return { places, loads };
   }
 
   /** @param {any} mocha @param {Job} job @param {Map<object, [string, number]>} places */
@@ -146,14 +169,14 @@ class MochaHost {
     this.beginJob();
     try {
       const mocha = await this.#configure();
-      const places = await this.#load(mocha, job);
+      const { places, loads } = await this.#load(mocha, job);
       const { goesOn, isReversed } = job.order;
       prune(mocha.suite, (test) => job.wants(...(places.get(test) ?? ["", 0])), isReversed);
       /** @param {any} suite */
       const setBail = (suite) => suite.bail(!goesOn).suites.forEach(setBail);
       setBail(mocha.suite);
       if ((await this.#runTests(mocha, job, places)) && !job.hasFailed) job.fail(undefined);
-      if (job.order.isSurvey) job.chargeLoadsToTests();
+      if (job.order.isSurvey) chargeLoadsToTests(job, loads);
       mocha.dispose();
     } catch (error) {
       job.fail(undefined, error);

@@ -25,8 +25,6 @@ class Job {
   #isCut = false;
   #since = now();
   #choices;
-  /** @type {Map<string, number>} by unit, in seconds */
-  #loads = new Map();
 
   /** @param {Order} order */
   constructor(order) {
@@ -76,29 +74,6 @@ class Job {
     this.tests.push(test);
     this.#turnTo(test);
     return test;
-  }
-
-  /** For a group of several units. @param {string} unit @param {() => Promise<unknown>} load */
-  async timeLoad(unit, load) {
-    const start = now();
-    const loaded = await load();
-    this.#loads.set(unit, (now() - start) / 1000);
-    return loaded;
-  }
-
-  /** A unit is not loaded where its tests are skipped. The slowest has loaded what all may need. */
-  chargeLoadsToTests() {
-    const slowest = Math.max(...this.#loads.values());
-    /** @type {Map<string, number>} */
-    const counts = new Map();
-    for (const { unit } of this.tests) counts.set(unit, (counts.get(unit) ?? 0) + 1);
-    for (const test of this.tests) {
-      const load = this.#loads.get(test.unit) ?? 0;
-      if (load === slowest || this.helpers.includes(test.unit)) continue;
-      const share = load / Number(counts.get(test.unit));
-      test.seconds += share;
-      this.shared.seconds -= share;
-    }
   }
 
   noteSharing() {

@@ -100,6 +100,13 @@ class Agent(Plain):
     def _wait_after_load(self, session: pytest.Session) -> None:
         zygote = self.zygote
         obstacle = "fails" if session.testsfailed else fork_obstacle(self._files_before)
+        if not obstacle:
+            self._prepare_for_forks(session)
+        zygote.channel.send(event="ready", obstacle=obstacle)
+        self._begin(zygote.serve())
+
+    def _prepare_for_forks(self, session: pytest.Session) -> None:
+        zygote = self.zygote
         # A fork seeds `random` anew, which would undo a seed that the tests have set.
         zygote.keeps_random_state = random.getstate() != self._random_before
         gc.collect()
@@ -111,8 +118,6 @@ class Agent(Plain):
         gc.freeze()
         self._state = self._take_state(session, for_forks=True)
         use_huge_pages()
-        zygote.channel.send(event="ready", obstacle=obstacle)
-        self._begin(zygote.serve())
 
     def _begin(self, request: Message) -> None:
         self._mutated = "mutant" in request

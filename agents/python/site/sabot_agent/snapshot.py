@@ -88,6 +88,10 @@ class Batch:
         self.starts.append(self.size - len(extent))
         self.ends.append(self.size)
 
+    def remember(self, reader: Reader) -> None:
+        count = reader.read(self.pieces, self.size)
+        self.expected = reader.data[:count]
+
     def take_changed(self, reader: Reader) -> list[object]:
         count = reader.read(self.pieces, self.size)
         if count == len(self.expected) and reader.data.startswith(self.expected):
@@ -121,7 +125,7 @@ class Snapshot:
         # Or the counts of references, which lie between neighbours, would differ at the next look.
         del extents
         for batch in self._batches:
-            batch.take_changed(self._reader)
+            batch.remember(self._reader)
 
     def take_changed(self) -> list[object]:
         """Names each holder that has changed once, and does not watch it from then on."""
