@@ -71,7 +71,7 @@ if(NOT APPLE AND NOT SABOT_SANITIZE)
     find_library(MIMALLOC mimalloc REQUIRED)
     target_link_libraries(sabot PRIVATE ${MIMALLOC})
   endif()
-  # sabot starts itself once for each test command, and loading libstdc++ doubles that cost.
+  # Loading libstdc++ would double the time that sabot takes to start.
   target_link_options(sabot PRIVATE -static-libstdc++ -static-libgcc)
 endif()
 

@@ -1,6 +1,6 @@
 #include "base/text.h"
 #include "cli/cli.h"
-#include "sandbox/keeper.h"
+#include "sandbox/process.h"
 
 static void print_usage(FILE *file)
 {
@@ -35,7 +35,7 @@ int main(int argc, char **argv)
 {
     /* sabot waits for the end of these two, and they have nothing to flush. */
     if (same(argv[0], KEEPER_NAME))
-        _Exit(keeper_main(argv + 1));
+        _Exit(keeper_main());
     if (same(argv[0], JANITOR_NAME))
         _Exit(janitor_main(argv[1]));
     if (argc < 2 || same(argv[1], "--help") || same(argv[1], "-h") || same(argv[1], "help")) {
@@ -48,7 +48,9 @@ int main(int argc, char **argv)
     }
     g_log_writer_default_set_use_stderr(TRUE);
     g_autoptr(GError) error = NULL;
-    if (dispatch(argv + 1, &error))
+    bool has_succeeded = dispatch(argv + 1, &error);
+    finish_idle_keepers();
+    if (has_succeeded)
         return 0;
     fflush(stdout);
     Output log = {stderr, FORMAT_TERSE, output_wants_color(stderr)};

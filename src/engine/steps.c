@@ -68,7 +68,7 @@ static bool run_in(const Config *config, const char *root, const char *name, Opt
     const json_t *value;
     json_object_foreach (config->values[OPTION_ENV], variable, value)
         env = g_environ_setenv(env, variable, json_string_value(value), TRUE);
-    Launch launch = {(char *[]){KEEPER_NAME, "/bin/sh", "-c", (char *)command, NULL},
+    Launch launch = {(char *[]){"/bin/sh", "-c", (char *)command, NULL},
                      env,
                      folder,
                      {0, STDERR_FILENO, STDERR_FILENO}};

@@ -19,7 +19,7 @@ bool program_start(Program *program, const char *name, const char *command, cons
     program->name = g_strdup(name);
     setsockopt(program->channel.socket, SOL_SOCKET, SO_SNDTIMEO,
                &(struct timeval){.tv_sec = READ_SECONDS}, sizeof(struct timeval));
-    char *argv[] = {KEEPER_NAME, "/bin/sh", "-c", (char *)command, NULL};
+    char *argv[] = {"/bin/sh", "-c", (char *)command, NULL};
     g_auto(GStrv) env = g_get_environ();
     Launch launch = {argv, env, root, {far_end, answers ? far_end : STDERR_FILENO, STDERR_FILENO}};
     bool started = process_start(&program->process, launch, error);

@@ -1,11 +1,11 @@
 /* Two helpers that are sabot's own program under another name. They see sabot end, however it
  * ends, as the end of a pipe.
  *
- * A keeper runs one command, contained, and leaves none of its descendants alive.
- * The janitor removes a run's workspaces once sabot and all keepers are gone. */
+ * A keeper runs one command after another, contained, and leaves none of their descendants alive.
+ * The janitor removes a run's workspaces once sabot and all commands are gone. */
 #pragma once
 
-#include "base/base.h"
+#include "sandbox/launch.h"
 
 #include <sys/types.h>
 
@@ -15,19 +15,10 @@
 /* The exit status for a missing program, as in the shell. */
 #define KEEPER_CANNOT_RUN 127
 
-/* The descriptors that a helper is started with, after the standard three. */
-enum {
-    KEEPER_FIRST_CHANNEL = 3, /* this and the next go on to the command */
-    KEEPER_SECOND_CHANNEL,
-    KEEPER_LIFELINE,
-    KEEPER_CONTAINMENT,
-    KEEPER_JANITOR, /* held open, to keep the janitor waiting */
-    KEEPER_DESCRIPTORS,
-};
+/* A helper's socket to sabot. The descriptors before it are /dev/null. */
+#define HELPER_LIFELINE (KEEPER_SECOND_CHANNEL + 1)
 
-/* Returns the command's exit status, or 128 plus the signal that ended it. */
-int keeper_main(char **command);
-
+int keeper_main(void);
 int janitor_main(const char *folder);
 
 /* Appends the pid_t of everything below `root`, parents first. */

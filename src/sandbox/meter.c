@@ -68,7 +68,7 @@ static void sample(Meter *meter, const Process *process, double now)
             continue;
         total.memory += pid == meter->unweighed ? 0 : one.memory;
         total.written += one.written;
-        total.user_seconds += one.user_seconds;
+        total.user_seconds += pid == process->keeper ? 0 : one.user_seconds;
     }
     meter->user_seconds = total.user_seconds;
     if (meter->lone_depth)

@@ -1,5 +1,6 @@
 #include "sandbox/process.h"
 
+#include "base/files.h"
 #include "base/interrupt.h"
 #include "sandbox/system.h"
 
@@ -7,7 +8,6 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <spawn.h>
-#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -20,23 +20,14 @@ bool socket_pair(int ends[2], GError **error)
     return made || fail_errno(error, "cannot make a channel to the tests");
 }
 
-static int spawn(pid_t *pid, Launch *launch)
+static int spawn(pid_t *pid, char *const *argv, int lifeline)
 {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addchdir_np(&actions, launch->folder);
-    int *descriptors = launch->descriptors;
-    for (int target = 0; target < KEEPER_DESCRIPTORS; target++) {
-        /* Moved out of the way first, or one could overwrite the next. */
-        if (descriptors[target] > 0)
-            descriptors[target] = fcntl(descriptors[target], F_DUPFD_CLOEXEC, KEEPER_DESCRIPTORS);
-        if (descriptors[target] != 0)
-            posix_spawn_file_actions_adddup2(&actions, descriptors[target], target);
-        else if (target <= STDERR_FILENO)
-            posix_spawn_file_actions_addopen(&actions, target, "/dev/null", O_RDWR, 0);
-        else
-            posix_spawn_file_actions_addclose(&actions, target);
-    }
+    posix_spawn_file_actions_addchdir_np(&actions, "/");
+    posix_spawn_file_actions_adddup2(&actions, lifeline, HELPER_LIFELINE);
+    for (int target = 0; target < HELPER_LIFELINE; target++)
+        posix_spawn_file_actions_addopen(&actions, target, "/dev/null", O_RDWR, 0);
     /* In a session of its own, Ctrl-C reaches no test, so that none fails because of it. */
     posix_spawnattr_t attributes;
     sigset_t all;
@@ -44,49 +35,111 @@ static int spawn(pid_t *pid, Launch *launch)
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigdefault(&attributes, &all);
     /* Another thread may have just opened a pipe, and would wait for its end in vain. */
-    short flags = system_close_others(&actions, KEEPER_DESCRIPTORS);
+    short flags = system_close_others(&actions, HELPER_LIFELINE + 1);
     posix_spawnattr_setflags(&attributes,
                              (short)(flags | POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF));
-    int result =
-        posix_spawn(pid, system_own_program(), &actions, &attributes, launch->argv, launch->env);
-    for (int target = 0; target < KEEPER_DESCRIPTORS; target++) {
-        if (descriptors[target] > 0)
-            close(descriptors[target]);
-    }
+    g_auto(GStrv) env = g_get_environ();
+    int result = posix_spawn(pid, system_own_program(), &actions, &attributes, argv, env);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     return result;
 }
 
-bool process_start(Process *process, Launch launch, GError **error)
+bool helper_start(Process *helper, char *const *argv, GError **error)
 {
     int lifeline[2];
     if (!socket_pair(lifeline, error))
         return false;
-    launch.descriptors[KEEPER_LIFELINE] = lifeline[1];
-    int result = spawn(&process->keeper, &launch);
+    int result = spawn(&helper->keeper, argv, lifeline[1]);
     close(lifeline[1]);
-    process->lifeline = lifeline[0];
+    helper->lifeline = lifeline[0];
     if (result == 0)
         return true;
     close(lifeline[0]);
-    *process = (Process){0};
+    *helper = (Process){0};
     errno = result;
+    return fail_errno(error, "cannot start a process");
+}
+
+int helper_finish(Process *helper)
+{
+    int status = 0;
+    if (helper->keeper) {
+        close(helper->lifeline);
+        waitpid(helper->keeper, &status, 0);
+    }
+    *helper = (Process){0};
+    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+}
+
+/* Of Process. To start a keeper takes longer than many a test program does to run. */
+static GQueue idle_keepers = G_QUEUE_INIT;
+static GMutex idle_lock;
+
+static void add_idle_keeper(const Process *process)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&idle_lock);
+    g_queue_push_head(&idle_keepers, g_memdup2(process, sizeof *process));
+}
+
+static bool take_idle_keeper(Process *process)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&idle_lock);
+    g_autofree Process *idle = g_queue_pop_head(&idle_keepers);
+    *process = idle ? *idle : (Process){0};
+    return idle;
+}
+
+void finish_idle_keepers(void)
+{
+    for (Process idle; take_idle_keeper(&idle);)
+        helper_finish(&idle);
+}
+
+static bool send_to_keeper(Process *process, const Launch *launch, GError **error)
+{
+    for (; take_idle_keeper(process); helper_finish(process)) {
+        if (launch_send(process->lifeline, launch))
+            return true;
+    }
+    if (!helper_start(process, (char *[]){KEEPER_NAME, NULL}, error))
+        return false;
+    if (launch_send(process->lifeline, launch))
+        return true;
+    fail_errno(error, "cannot start a process in %s", launch->folder);
+    helper_finish(process);
+    return false;
+}
+
+bool process_start(Process *process, Launch launch, GError **error)
+{
+    *process = (Process){0};
+    g_auto(Descriptor) folder = open(launch.folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    launch.descriptors[KEEPER_FOLDER] = folder;
+    int refusal = folder < 0 ? errno : 0;
+    if (!refusal && !send_to_keeper(process, &launch, error))
+        return false;
+    /* A keeper that does not answer may have been killed by the command. */
+    if (!refusal && (!socket_receive(process->lifeline, &refusal, sizeof refusal) || !refusal))
+        return true;
+    helper_finish(process);
+    errno = refusal;
     return fail_errno(error, "cannot start a process in %s", launch.folder);
 }
 
 int process_finish_timed(Process *process, double *cpu_seconds)
 {
-    int status = 0;
-    struct rusage used = {0};
-    if (process->keeper) {
-        close(process->lifeline);
-        wait4(process->keeper, &status, 0, &used);
+    Ending ending = {};
+    if (process->keeper && socket_send(process->lifeline, "", 1) &&
+        socket_receive(process->lifeline, &ending, sizeof ending)) {
+        add_idle_keeper(process);
+    } else if (process->keeper) {
+        helper_finish(process);
+        ending = (Ending){.status = -1};
     }
     *process = (Process){0};
-    *cpu_seconds = (double)(used.ru_utime.tv_sec + used.ru_stime.tv_sec) +
-                   (double)(used.ru_utime.tv_usec + used.ru_stime.tv_usec) / G_USEC_PER_SEC;
-    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+    *cpu_seconds = ending.cpu_seconds;
+    return ending.status;
 }
 
 int process_finish(Process *process)

@@ -31,10 +31,7 @@ static bool make_folder(Sandbox *sandbox, GError **error)
     if (!g_mkdtemp(folder))
         return fail_errno(error, "cannot make a folder for workspaces in %s", parent);
     sandbox->folder = path_resolve(folder);
-    char *argv[] = {JANITOR_NAME, sandbox->folder, NULL};
-    g_auto(GStrv) env = g_get_environ();
-    return process_start(&sandbox->janitor, (Launch){.argv = argv, .env = env, .folder = "/"},
-                         error);
+    return helper_start(&sandbox->janitor, (char *[]){JANITOR_NAME, sandbox->folder, NULL}, error);
 }
 
 static bool unpack_agents(const Sandbox *sandbox, GError **error)
@@ -78,7 +75,7 @@ Sandbox *sandbox_new(const Config *config, const GPtrArray *entries, GError **er
 
 void sandbox_free(Sandbox *sandbox)
 {
-    process_finish(&sandbox->janitor);
+    helper_finish(&sandbox->janitor);
     g_free(sandbox->folder);
     g_free(sandbox->master);
     g_free(sandbox->project_path);

@@ -227,12 +227,8 @@ static void clear_output(Workspace *workspace)
 bool workspace_start(Workspace *workspace, Process *process, char *const *command, char *const *env,
                      const int channels[2], GError **error)
 {
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add(builder, KEEPER_NAME);
-    g_strv_builder_addv(builder, (const char **)command);
-    g_auto(GStrv) argv = g_strv_builder_end(builder);
     clear_output(workspace);
-    Launch launch = {argv, env, g_environ_getenv((char **)env, "PWD"), {0}};
+    Launch launch = {command, env, g_environ_getenv((char **)env, "PWD"), {0}};
     launch.descriptors[STDOUT_FILENO] = launch.descriptors[STDERR_FILENO] = workspace->output;
     launch.descriptors[KEEPER_FIRST_CHANNEL] = channels ? channels[0] : 0;
     launch.descriptors[KEEPER_SECOND_CHANNEL] = channels ? channels[1] : 0;

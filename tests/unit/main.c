@@ -1,6 +1,6 @@
 #include "unit.h"
 
-#include "sandbox/keeper.h"
+#include "sandbox/process.h"
 
 #include <stdlib.h>
 
@@ -85,6 +85,7 @@ static void run_in_own_folder(gconstpointer test)
     g_assert_no_errno(chdir(folder));
     guint descriptors = count_descriptors();
     ((void (*)(void))test)();
+    finish_idle_keepers();
     /* A watch is closed by a thread of its own. */
     double deadline = seconds_now() + CLOSING_SECONDS;
     while (count_descriptors() > descriptors && seconds_now() < deadline)
@@ -101,7 +102,7 @@ static void add_test(gpointer path, gpointer test, [[maybe_unused]] gpointer dat
 int main(int argc, char **argv)
 {
     if (same(argv[0], KEEPER_NAME))
-        _Exit(keeper_main(argv + 1));
+        _Exit(keeper_main());
     if (same(argv[0], JANITOR_NAME))
         _Exit(janitor_main(argv[1]));
     umask(022);

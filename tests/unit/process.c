@@ -12,7 +12,7 @@
 static Process start_with(const char *script, Launch launch)
 {
     g_auto(GStrv) env = g_get_environ();
-    launch.argv = (char *[]){KEEPER_NAME, "sh", "-c", (char *)script, NULL};
+    launch.argv = (char *[]){"sh", "-c", (char *)script, NULL};
     launch.env = env;
     launch.folder = ".";
     Process process;
@@ -69,14 +69,50 @@ TEST(keeper, only_a_kill_ends_a_keeper)
     g_assert_cmpint(finish(process), ==, -1);
 }
 
+TEST(keeper, a_keeper_serves_again_and_keeps_nothing_of_the_last_command)
+{
+    shell("mkdir first");
+    int containment = system_containment((char *[]){"/dev", NULL});
+    int log = open("log", O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+    Launch launch = {(char *[]){"/bin/sh", "-c", "ulimit -t 1; exec /bin/cat /dev/zero", NULL},
+                     (char *[]){"WORD=first", "PATH=/none", NULL},
+                     "first",
+                     {[STDERR_FILENO] = log, log, log, [KEEPER_CONTAINMENT] = containment}};
+    Process process;
+    g_assert_true(process_start(&process, launch, NULL));
+    pid_t keeper = process.keeper;
+    finish(process);
+    process = start("echo more >&2; echo more >&3; echo more >&4; echo $WORD $PPID >pid");
+    g_auto(Meter) meter = meter_start((Usage){0});
+    g_assert_true(meter_wait(&meter, &process, -1, NULL));
+    g_assert_cmpint(process_finish_timed(&process, &meter.cpu_seconds), ==, 0);
+    g_assert_cmpfloat(meter.cpu_seconds, <, 0.3);
+    g_assert_cmpstr(listing("."), ==, taken(g_strdup_printf("first/ log= pid=%d", keeper)));
+    close(containment);
+    close(log);
+}
+
+TEST(keeper, an_idle_keeper_that_was_killed_is_replaced)
+{
+    Process process = start("exit 0");
+    pid_t keeper = process.keeper;
+    finish(process);
+    kill(keeper, SIGKILL);
+    while (is_alive(keeper))
+        g_usleep(1000);
+    g_assert_cmpint(finish(start("exit 3")), ==, 3);
+}
+
 TEST(keeper, what_cannot_be_started)
 {
     Process process;
     int log = open("log", O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
-    Launch launch = {(char *[]){KEEPER_NAME, "./none", NULL}, environ, ".", {0, 0, log}};
+    Launch launch = {(char *[]){"./none", NULL}, environ, ".", {0, 0, log}};
     g_assert_true(process_start(&process, launch, NULL));
     g_assert_cmpint(finish(process), ==, KEEPER_CANNOT_RUN);
     g_assert_cmpstr(listing("."), ==, "log=sabot: cannot run ./none: No such file or directory");
+    launch.argv = (char *[]){"sh", (char *)taken(g_strnfill(MEBIBYTE, 'a')), NULL};
+    ASSERT_FAILS(process_start(&process, launch, &error), "cannot start a process in .: Argum*");
     launch.folder = "none";
     ASSERT_FAILS(process_start(&process, launch, &error), "cannot start a process in none: No *");
     g_assert_cmpint(process.keeper, ==, 0);
@@ -171,17 +207,16 @@ TEST(keeper, the_janitor_waits_for_the_end_of_its_lifeline)
 {
     shell("mkdir -p doomed/in");
     Process janitor;
-    Launch launch = {(char *[]){JANITOR_NAME, "doomed", NULL}, environ, ".", {0}};
-    g_assert_true(process_start(&janitor, launch, NULL));
+    char *doomed = (char *)taken(g_canonicalize_filename("doomed", NULL));
+    g_assert_true(helper_start(&janitor, (char *[]){JANITOR_NAME, doomed, NULL}, NULL));
     g_assert_cmpint(write(janitor.lifeline, "ab", 2), ==, 2);
     g_usleep(100000);
     kill(janitor.keeper, SIGTERM);
     g_assert_cmpstr(listing("."), ==, "doomed/ doomed/in/");
-    g_assert_cmpint(process_finish(&janitor), ==, 0);
+    g_assert_cmpint(helper_finish(&janitor), ==, 0);
     g_assert_cmpstr(listing("."), ==, "");
-    launch.argv = (char *[]){JANITOR_NAME, "/proc/self/status", NULL};
-    g_assert_true(process_start(&janitor, launch, NULL));
-    g_assert_cmpint(process_finish(&janitor), ==, FAULT_INTERNAL);
+    g_assert_true(helper_start(&janitor, (char *[]){JANITOR_NAME, "/proc/self/status", NULL}, NULL));
+    g_assert_cmpint(helper_finish(&janitor), ==, FAULT_INTERNAL);
 }
 
 TEST(keeper, strays_are_killed_and_the_command_is_not)
