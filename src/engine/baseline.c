@@ -89,10 +89,11 @@ static GPtrArray *all_tests(Suite *suite)
     return tests;
 }
 
-static void mark_flaky(Test *test)
+static void mark_flaky(Suite *suite, Test *test)
 {
     test->is_chancy = true;
-    test->left_out = test->key ? LEFT_OUT_FLAKY : NULL;
+    if (test->key)
+        suite_leave_out(suite, test, LEFT_OUT_FLAKY);
 }
 
 /* Runs a pass alone, and again while there is time. Marks the tests that fail only at times, and
@@ -112,7 +113,7 @@ static bool repeat(Baseline *baseline, Pass pass, bool until_clean, GHashTable *
         FOR_EACH (Test, test, tests) {
             if (g_hash_table_contains(failed, test) != g_hash_table_contains(*always, test)) {
                 g_hash_table_remove(*always, test);
-                mark_flaky(test);
+                mark_flaky(baseline->suite, test);
             }
         }
         if ((until_clean && !g_hash_table_size(*always)) ||
@@ -169,11 +170,11 @@ static bool examine_backward(Baseline *baseline, GHashTable *suspects, GError **
         if (!g_hash_table_contains(again, test) || test->left_out || test->is_opaque)
             continue;
         if (!g_hash_table_remove(suspects, test))
-            mark_flaky(test);
+            mark_flaky(baseline->suite, test);
         else if (!g_hash_table_contains(brittle, test))
             test->needs_company = test->is_chancy = true;
         else if (test->key)
-            test->left_out = LEFT_OUT_BRITTLE;
+            suite_leave_out(baseline->suite, test, LEFT_OUT_BRITTLE);
         else
             return workspace_fail(baseline->first->setting.workspace,
                                   "the tests fail when a comment is added to the sources, so they "
@@ -211,7 +212,7 @@ static bool examine_forward(Baseline *baseline, GHashTable *suspects, GError **e
             continue;
         g_hash_table_remove(suspects, test);
         if (!baseline->first->fast)
-            mark_flaky(test);
+            mark_flaky(baseline->suite, test);
         else if (test->key)
             test->is_opaque = has_opaque = true;
         else
@@ -284,7 +285,7 @@ static bool examine(Baseline *baseline, GError **error)
             !(g_hash_table_contains(forward, test) || g_hash_table_contains(backward, test)))
             continue;
         if (baseline->workers->len == 1)
-            mark_flaky(test);
+            mark_flaky(baseline->suite, test);
         else
             test->is_exclusive = test->is_chancy = true;
     }

@@ -212,13 +212,17 @@ bool case_try_tests(Case *c, const GArray *tests, bool wants_state, double patie
 
 static GStrv left_out_under(const Case *c, const Runner *runner)
 {
+    Suite *suite = c->bench->suite;
     g_autoptr(GHashTable) more = g_hash_table_new(NULL, NULL);
-    FOR_EACH (Test, test, c->bench->suite->tests) {
-        if (g_hash_table_contains(c->wavering, test) ||
-            (test->needs_reference && runner != c->worker->reference))
+    g_autoptr(GList) wavering = g_hash_table_get_keys(c->wavering);
+    for (const GList *each = wavering; each; each = each->next)
+        g_hash_table_add(more, each->data);
+    for (guint i = 0; runner != c->worker->reference && i < suite->opaque->len; i++) {
+        Test *test = suite_test_at(suite, suite->opaque, i);
+        if (test->needs_reference)
             g_hash_table_add(more, test);
     }
-    return suite_left_out(c->bench->suite, more);
+    return suite_left_out(suite, more);
 }
 
 bool case_try_whole(Case *c, Runner *runner, const GArray *groups, Finding *finding)

@@ -166,7 +166,7 @@ void court_isolate(Court *court, Test *test)
 static ControlResult blame_chance(Court *court, Test *test)
 {
     if (test->key) {
-        test->left_out = LEFT_OUT_FLAKY;
+        suite_leave_out(court->suite, test, LEFT_OUT_FLAKY);
         suspect(court, test);
         return CONTROL_RETRY;
     }

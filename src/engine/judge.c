@@ -19,8 +19,8 @@ static bool is_reached(Reach reach)
 
 static bool has_reference_tests(const Suite *suite)
 {
-    FOR_EACH (const Test, test, suite->tests) {
-        if (test->needs_reference)
+    for (guint i = 0; i < suite->opaque->len; i++) {
+        if (suite_test_at(suite, suite->opaque, i)->needs_reference)
             return true;
     }
     return false;

@@ -46,6 +46,7 @@ Suite *suite_new(void)
     suite->tests = g_ptr_array_new_with_free_func(g_free);
     suite->all = array_of(guint);
     suite->opaque = array_of(guint);
+    suite->left_out = array_of(guint);
     suite->tests_by_key = g_hash_table_new(NULL, NULL);
     suite->groups = g_hash_table_new_full(NULL, NULL, NULL, group_free);
     suite->sites = g_hash_table_new_full(NULL, NULL, NULL, site_free);
@@ -61,6 +62,7 @@ void suite_free(Suite *suite)
     g_ptr_array_unref(suite->tests);
     g_array_unref(suite->all);
     g_array_unref(suite->opaque);
+    g_array_unref(suite->left_out);
     g_clear_pointer(&suite->titles, g_ptr_array_unref);
     g_hash_table_unref(suite->tests_by_key);
     g_hash_table_unref(suite->groups);
@@ -230,7 +232,7 @@ void suite_adopt(Suite *suite, const GArray *roster)
         const ListedTest *listed = &g_array_index(roster, ListedTest, i);
         Test *test = suite_find(suite, listed->key);
         if (test->key && listed->left_out)
-            test->left_out = listed->left_out;
+            suite_leave_out(suite, test, listed->left_out);
         /* A command that names no tests runs them all. */
         if ((test->key || !suite->tests->len) && listed->is_exclusive)
             test->is_exclusive = true;
@@ -262,13 +264,27 @@ GArray *suite_company_of(const Suite *suite, const GArray *tests)
     return company;
 }
 
-GStrv suite_left_out(const Suite *suite, GHashTable *more)
+void suite_leave_out(Suite *suite, Test *test, const char *why)
 {
-    g_autoptr(GStrvBuilder) keys = g_strv_builder_new();
-    FOR_EACH (const Test, test, suite->tests) {
-        if (test->left_out || (more && g_hash_table_contains(more, test)))
-            g_strv_builder_add(keys, test->key);
+    HOLD(&suite->lock);
+    if (!atomic_exchange(&test->left_out, why))
+        g_array_append_val(suite->left_out, test->index);
+}
+
+GStrv suite_left_out(Suite *suite, GHashTable *more)
+{
+    HOLD(&suite->lock);
+    g_autoptr(GArray) indexes = g_array_copy(suite->left_out);
+    g_autoptr(GList) others = more ? g_hash_table_get_keys(more) : NULL;
+    for (const GList *each = others; each; each = each->next) {
+        const Test *test = each->data;
+        if (!test->left_out)
+            g_array_append_val(indexes, test->index);
     }
+    g_array_sort(indexes, compare_indexes);
+    g_autoptr(GStrvBuilder) keys = g_strv_builder_new();
+    for (guint i = 0; i < indexes->len; i++)
+        g_strv_builder_add(keys, suite_test_at(suite, indexes, i)->key);
     return g_strv_builder_end(keys);
 }
 

@@ -6,6 +6,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+/* A test reaches little of a large project, so most stretches need only a quick look. */
+#define STRETCH 512
+
 gsize board_size(guint mutant_count)
 {
     return sizeof(Board) + (mutant_count + 1) * sizeof(gint64);
@@ -30,13 +33,20 @@ void board_close(Board *board, guint mutant_count)
 
 gint64 board_take_hits(Board *board, guint mutant_count, GArray *sites)
 {
+    static const gint64 unhit[STRETCH];
+    gint64 rounds = board->hits[0];
     gint64 most = 0;
-    for (gsize number = 1; sites && number <= mutant_count; number++) {
-        if (board->hits[number])
-            g_array_append_val(sites, number);
-        most = MAX(most, board->hits[number]);
+    board->hits[0] = 0;
+    for (gsize first = 1; first <= mutant_count; first += STRETCH) {
+        gsize count = MIN(STRETCH, mutant_count + 1 - first);
+        if (memcmp(&board->hits[first], unhit, count * sizeof *unhit) == 0)
+            continue;
+        for (gsize number = first; number < first + count; number++) {
+            if (sites && board->hits[number])
+                g_array_append_val(sites, number);
+            most = MAX(most, board->hits[number]);
+            board->hits[number] = 0;
+        }
     }
-    gint64 steps = board->hits[0] + most;
-    memset(board->hits, 0, board_size(mutant_count) - sizeof(Board));
-    return steps;
+    return rounds + most;
 }
