@@ -6,6 +6,7 @@ The result is printed as Markdown. Memory is that of sabot's own process. Linux 
 
 import argparse
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -15,6 +16,7 @@ import urllib.request
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +28,10 @@ MANIFEST = ".sabot/whole.json"
 REPORTS = ("html", "json", "markdown", "sarif", "stryker", "muto-xml", "github")
 SOURCE = "made_up/m0.py"
 LOOK_SECONDS = 0.01
+WORKERS = 2
+# The first mutants pay for what the others share.
+WARMING_MUTANTS = 20
+STEADY_SECONDS = 20
 
 type Timings = Iterator[tuple[str, str]]
 
@@ -51,6 +57,23 @@ def time_command(folder: Path, line: str) -> str:
     if process.returncode:
         sys.exit(f"`sabot {line}` has failed: see {log.name}")
     return cell(start, peak)
+
+
+def time_a_mutant(folder: Path) -> str:
+    """A worker's mean time for one, early in a whole run. `sabot verify` can check what is done."""
+    command = [str(SABOT), "run", f"--workers={WORKERS}"]
+    env = os.environ | {"G_MESSAGES_DEBUG": "sabot"}
+    with subprocess.Popen(
+        command, cwd=folder, env=env, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+    ) as run:
+        assert run.stderr
+        starts = (time.monotonic() for line in run.stderr if b" placed " in line)
+        steady = islice(starts, WARMING_MUTANTS, None)
+        first = next(steady)
+        times = list(takewhile(lambda start: start < first + STEADY_SECONDS, steady))
+        run.terminate()
+        run.stderr.read()
+    return f"{1000 * WORKERS * (times[-1] - first) / len(times):.1f} ms, of {len(times):,}"
 
 
 def time_call(server: subprocess.Popen[bytes], call: Callable[[], object]) -> str:
@@ -175,18 +198,16 @@ def main() -> None:
     parser.add_argument("--lines", type=int, default=5, help="of source, for each test")
     parser.add_argument("--runners", nargs="+", choices=KINDS, help="time these, not the commands")
     parser.add_argument("--run", default="run", help="the runners' command, as with a sample")
+    parser.add_argument("--each", action="store_true", help="time one mutant under the runners")
     options = parser.parse_args()
+    time_runner = time_a_mutant if options.each else partial(time_command, line=options.run)
     rows: dict[str, list[str]] = {}
     for tests in options.tests:
         for runner in options.runners or ["pytest"]:
             folder = options.work.resolve() / f"{runner}-{tests}"
             shutil.rmtree(folder, ignore_errors=True)
             make(KINDS[runner], folder, tests, options.lines)
-            timings = (
-                [(runner, time_command(folder, options.run))]
-                if options.runners
-                else time_commands(folder)
-            )
+            timings = [(runner, time_runner(folder))] if options.runners else time_commands(folder)
             for name, result in timings:
                 print(f"{tests} tests, {name}: {result}", file=sys.stderr)
                 rows.setdefault(name, [name]).append(result)
