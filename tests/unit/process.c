@@ -215,7 +215,8 @@ TEST(keeper, the_janitor_waits_for_the_end_of_its_lifeline)
     g_assert_cmpstr(listing("."), ==, "doomed/ doomed/in/");
     g_assert_cmpint(helper_finish(&janitor), ==, 0);
     g_assert_cmpstr(listing("."), ==, "");
-    g_assert_true(helper_start(&janitor, (char *[]){JANITOR_NAME, "/proc/self/status", NULL}, NULL));
+    g_assert_true(
+        helper_start(&janitor, (char *[]){JANITOR_NAME, "/proc/self/status", NULL}, NULL));
     g_assert_cmpint(helper_finish(&janitor), ==, FAULT_INTERNAL);
 }
 
