@@ -150,6 +150,16 @@ def project(tmp_path):
 
 
 @pytest.fixture
+def one_core():
+    """For tests that are not about workers. A second one would start the same tools once more."""
+    cores = sorted(os.sched_getaffinity(0))
+    number = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
+    os.sched_setaffinity(0, [cores[number % len(cores)]])
+    yield
+    os.sched_setaffinity(0, cores)
+
+
+@pytest.fixture
 def browser():
     # It takes longer to import than most tests take to run.
     from playwright.sync_api import sync_playwright

@@ -7,6 +7,8 @@ import pytest
 
 from conftest import REPOSITORY, TOOLS, expected
 
+pytestmark = pytest.mark.usefixtures("one_core")
+
 UV_PROJECT = """
     [project]
     name = "age"

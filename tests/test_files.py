@@ -2,7 +2,9 @@
 
 import pytest
 
-from conftest import FIXTURES, expected
+from conftest import FIXTURES, expected, slow
+
+pytestmark = pytest.mark.usefixtures("one_core")
 
 PLAIN = (FIXTURES / "plain/age.py").read_text()
 FORMS = {
@@ -45,7 +47,7 @@ def test_ids_are_the_same_with_crlf_and_after_edits_elsewhere(project):
     assert plain < ids()
 
 
-@pytest.mark.parametrize("runner", ["pytest", "command"])
+@pytest.mark.parametrize("runner", ["pytest", slow("command")])
 def test_spaces_and_quotes_in_paths(project, runner):
     project.root = project.root / "my 'prójèct' $HOME"
     project.copy("plain")

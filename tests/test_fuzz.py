@@ -19,6 +19,8 @@ from scramble import scramble_bytes, scramble_json
 from test_selection import REPORTS, SOURCE
 from test_workflows import BOUGH_JSON, BOUGH_TOML, BOUGH_YAML, RUINATOR
 
+pytestmark = pytest.mark.usefixtures("one_core")
+
 BOUNDARY = "--operator=comparison-boundary,comparison-negation"
 KINDS = ("html", "json", "markdown", "sarif", "stryker", "muto-xml", "github")
 SETTINGS = """

@@ -18,6 +18,8 @@ import yaml
 from conftest import SABOT, TOOLS
 from oracle import REPOSITORY
 
+pytestmark = pytest.mark.usefixtures("one_core")
+
 ACTION = yaml.safe_load((REPOSITORY / "action.yml").read_text())
 RECIPES = REPOSITORY / "integrations"
 OLD = "\ndef is_old(age):\n    return age > 80\n"

@@ -11,6 +11,8 @@ import pytest
 
 from conftest import REPOSITORY
 
+pytestmark = pytest.mark.usefixtures("one_core")
+
 SAMPLES = REPOSITORY / "tests/samples"
 LIGHT = ["javascript", "typescript", "c", "cpp"]
 HEAVY = ["java", "kotlin", "go", "rust", "csharp", "ruby", "zig", "php", "lua"]

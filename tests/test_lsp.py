@@ -9,6 +9,8 @@ import pytest
 from conftest import TOOLS, wait_until
 from oracle import REPOSITORY
 
+pytestmark = pytest.mark.usefixtures("one_core")
+
 NVIM = TOOLS / "nvim/bin/nvim"
 AGE = """\
 def is_adult(age):

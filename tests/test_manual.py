@@ -11,6 +11,8 @@ from oracle import REPOSITORY
 from scripted_model import ScriptedModel
 from test_models import written
 
+pytestmark = pytest.mark.usefixtures("one_core")
+
 CONSOLE = re.compile(r"^```console\n(.*?)^```", re.MULTILINE | re.DOTALL)
 # That of serve.md does not end; test_serve.py runs it.
 PAGES = [

@@ -9,8 +9,10 @@ import subprocess
 import pytest
 from mcp import Client, StdioServerParameters
 
-from conftest import SABOT, wait_until
+from conftest import SABOT, slow, wait_until
 from oracle import REPOSITORY
+
+pytestmark = pytest.mark.usefixtures("one_core")
 
 EDGE_TEST = "from shop.prices import shipping\ndef test_edge(): assert shipping(5000) == 0\n"
 
@@ -51,7 +53,9 @@ async def close_the_loop(project, mode):
         return client.protocol_version
 
 
-@pytest.mark.parametrize(("mode", "revision"), [("auto", "2026-07-28"), ("legacy", "2025-11-25")])
+@pytest.mark.parametrize(
+    ("mode", "revision"), [("auto", "2026-07-28"), slow("legacy", "2025-11-25")]
+)
 def test_from_a_run_to_a_kill(project, mode, revision):
     shutil.copytree(REPOSITORY / "examples/python-shop", project.root, dirs_exist_ok=True)
     assert asyncio.run(close_the_loop(project, mode)) == revision

@@ -15,6 +15,8 @@ from test_junit import small_project as java_project
 from test_native import ADULT, cargo_project, go_project
 from test_node import small_project as node_project
 
+pytestmark = pytest.mark.usefixtures("one_core")
+
 SOURCE = "def is_adult(age):\n    return age >= 18\n"
 TESTS = "from own import *\n\n\ndef test_old():\n    assert is_adult(30) and not is_adult(3)\n"
 BOUNDARY = "--operator=comparison-boundary"

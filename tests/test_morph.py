@@ -11,6 +11,8 @@ import pytest
 from conftest import TOOLS
 from oracle import FIXTURES, REPOSITORY
 
+pytestmark = pytest.mark.usefixtures("one_core")
+
 TSC = TOOLS / "node-dev/node_modules/.bin/tsc"
 HELLO = "src/main/java/demo/Hello.java"
 ADD = "def add(a, b):\n    total = a + b\n    if total:\n        return total\n    return 0\n"

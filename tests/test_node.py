@@ -52,7 +52,10 @@ def results(project, *keys):
 
 @pytest.mark.parametrize(
     ("framework", "packages"),
-    [slow(*each) if each == ("jest", "newest") else each for each in EVERY_VERSION],
+    [
+        slow(*each) if each in {("jest", "newest"), ("node", "newest")} else each
+        for each in EVERY_VERSION
+    ],
 )
 def test_modules_and_state(project, framework, packages):
     runners = run_fixture(project, "js-modules", framework, packages)
@@ -262,7 +265,7 @@ def test_no_verdict_if_a_test_cannot_be_left_out_alone(project):
 @pytest.mark.parametrize(
     ("framework", "script"),
     [
-        (
+        slow(
             "vitest",
             "vitest --globals --sequence.shuffle --coverage.enabled --coverage.thresholds.100",
         ),

@@ -9,6 +9,8 @@ from playwright.sync_api import expect
 from conftest import HOSTILE
 from oracle import REPOSITORY
 
+pytestmark = pytest.mark.usefixtures("one_core")
+
 
 @pytest.fixture
 def page(browser):

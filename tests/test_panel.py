@@ -8,6 +8,8 @@ import pytest
 from conftest import wait_until
 from oracle import REPOSITORY
 
+pytestmark = pytest.mark.usefixtures("one_core")
+
 PLUGIN = REPOSITORY / "integrations/intellij"
 AGE = "def is_adult(age):\n    limit = 18\n    return age >= limit\n"
 TESTS = "from shop.age import is_adult\ndef test_ages(): assert is_adult(30) and not is_adult(3)\n"

@@ -8,6 +8,8 @@ import pytest
 
 from conftest import REPOSITORY, TOOLS, slow
 
+pytestmark = pytest.mark.usefixtures("one_core")
+
 EXAMPLE = REPOSITORY / "examples/plugins"
 HELLO = json.dumps({"protocol": 1, "operators": [{"name": "own", "category": "logic"}]})
 

@@ -6,6 +6,8 @@ from dataclasses import replace
 
 import pytest
 
+pytestmark = pytest.mark.usefixtures("one_core")
+
 SOURCE = "def is_adult(age):\n    return age >= 18\n\n\ndef is_child(age):\n    return age < 13\n"
 TESTS = """
     from age import *

@@ -10,6 +10,8 @@ from markdown_it import MarkdownIt
 from conftest import HOSTILE, TOOLS, slow
 from oracle import link_packages
 
+pytestmark = pytest.mark.usefixtures("one_core")
+
 SCHEMAS = TOOLS / "node-dev/node_modules"
 ALL = "--report=html,json,markdown,sarif,stryker,muto-xml"
 BOUNDARY = "--operator=comparison-boundary,comparison-negation"

@@ -14,6 +14,8 @@ import pytest
 from conftest import slow
 from oracle import link_packages
 
+pytestmark = pytest.mark.usefixtures("one_core")
+
 OPERATORS = 'operators = ["comparison-boundary", "comparison-negation", "arithmetic-operator"]\n'
 COUNT = 4
 # The definition of a survivor at the top level, on which any test that an edit touches runs again.

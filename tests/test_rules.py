@@ -6,6 +6,8 @@ import pytest
 
 from oracle import describe
 
+pytestmark = pytest.mark.usefixtures("one_core")
+
 CALL = "(function_call name: (_) @callee arguments: (_) @arguments) @site"
 
 

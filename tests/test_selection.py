@@ -7,6 +7,8 @@ import pytest
 
 from conftest import TOOLS
 
+pytestmark = pytest.mark.usefixtures("one_core")
+
 
 def reasons(project, *flags):
     mutants = project.json("show", "mutations", *flags)

@@ -6,9 +6,12 @@ import os
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
+import pytest
 from playwright.sync_api import expect
 
 from conftest import HOSTILE, wait_until
+
+pytestmark = pytest.mark.usefixtures("one_core")
 
 SOURCE = "def is_adult(age):\n    return age >= 18\ndef is_old(age):\n    return age > 80\n"
 # With the second mutant, the test waits for as long as the file `hold` is there.

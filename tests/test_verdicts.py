@@ -23,7 +23,7 @@ def test_fast_runner(project, fixture):
     assert project.files() == before
 
 
-@pytest.mark.parametrize("fixture", ["selection", "warm", "shapes", "loading"])
+@pytest.mark.parametrize("fixture", ["warm", "loading", slow("selection"), slow("shapes")])
 def test_oldest_pytest(project, fixture):
     project.copy(fixture).activate("oldest").sabot("run")
     assert project.verdicts() == expected(fixture)
