@@ -52,10 +52,7 @@ def results(project, *keys):
 
 @pytest.mark.parametrize(
     ("framework", "packages"),
-    [
-        slow(*each) if each in {("jest", "newest"), ("node", "newest")} else each
-        for each in EVERY_VERSION
-    ],
+    [slow(*each) if each[0] in ("jest", "node") else each for each in EVERY_VERSION],
 )
 def test_modules_and_state(project, framework, packages):
     runners = run_fixture(project, "js-modules", framework, packages)
