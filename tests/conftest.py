@@ -180,8 +180,8 @@ def jvm_tools(project):
     # Not its whole folder, where conda has put another Java.
     (programs / "gradle").symlink_to(TOOLS / "gradle/bin/gradle")
     project.env["PATH"] = f"{programs}:{project.env['PATH']}"
-    project.env["MAVEN_OPTS"] = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
-    project.env["GRADLE_OPTS"] = "-Dorg.gradle.daemon=false"
+    brief = project.env["MAVEN_OPTS"] = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
+    project.env["GRADLE_OPTS"] = f'{brief} -Dorg.gradle.daemon=false "-Dorg.gradle.jvmargs={brief}"'
     project.env.pop("SABOT_WORKER", None)
 
 

@@ -218,6 +218,7 @@ def test_the_gitlab_recipe(project):
     )
 
 
+@pytest.mark.toolchains
 def test_the_kubernetes_recipe(project):
     spec = yaml.safe_load((RECIPES / "kubernetes/job.yml").read_text())["spec"]
     (container,) = spec["template"]["spec"]["containers"]

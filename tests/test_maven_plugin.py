@@ -24,7 +24,7 @@ SHELL_TEXT = "$(false);'\"|&*`x`"
 AGE = "src/main/java/Age.java"
 BOUNDS = "--operator=comparison-boundary"
 
-pytestmark = pytest.mark.usefixtures("jvm_tools")
+pytestmark = [pytest.mark.toolchains, pytest.mark.usefixtures("jvm_tools")]
 
 
 @pytest.fixture(scope="session")
@@ -182,7 +182,6 @@ OWN_LISTENER = """
 """
 
 
-@pytest.mark.toolchains
 def test_every_parameter_of_muto(project, plugin):
     till, rate = "src/main/java/Till.java", "data/rate {a,b}[c].txt"
     # An older compiler plugin does not compile the tests again after a change to the sources.
@@ -285,7 +284,6 @@ def test_without_parameters_it_is_sabot_run(quick, plugin):
     assert summary.splitlines()[0] in console
 
 
-@pytest.mark.toolchains
 def test_the_gate_fails_the_build_but_not_the_report(quick, plugin):
     rules = ["comparison-boundary", "comparison-negation"]
     quick.write({"pom.xml": pom(build(plugin, mutationRules=rules))})
@@ -298,7 +296,6 @@ def test_the_gate_fails_the_build_but_not_the_report(quick, plugin):
     assert "isAdult" in (quick.root / "target/site/muto.html").read_text()
 
 
-@pytest.mark.toolchains
 def test_single_set_takes_one_mutant_of_each_file(quick, plugin):
     parameters = {
         "mutationStrategies": ["SingleSetMutationStrategy"],
@@ -318,7 +315,6 @@ def test_single_set_takes_one_mutant_of_each_file(quick, plugin):
     assert files == [AGE, "src/main/java/Sum.java"]
 
 
-@pytest.mark.toolchains
 @pytest.mark.parametrize(
     ("parameters", "message"),
     [
@@ -340,7 +336,6 @@ def test_a_mistake_stops_the_build(quick, plugin, parameters, message):
     assert message in re.search(r"\[ERROR\] Failed to execute.*", console)[0]
 
 
-@pytest.mark.toolchains
 def test_bound_to_a_phase_it_runs_once_for_all_modules(ages, plugin):
     modules = (
         "<packaging>pom</packaging><modules><module>age</module><module>door</module></modules>"
@@ -369,7 +364,6 @@ def test_bound_to_a_phase_it_runs_once_for_all_modules(ages, plugin):
     assert list(ages.root.glob("*/.sabot")) == []
 
 
-@pytest.mark.toolchains
 def test_it_does_nothing_in_a_workspace_or_when_skipped(quick, plugin):
     quick.write({"pom.xml": pom(build(plugin, executable="bin/nothing"))})
     goals = ["sabot:process", "sabot:muto-report"]
@@ -378,7 +372,6 @@ def test_it_does_nothing_in_a_workspace_or_when_skipped(quick, plugin):
     assert mvn(quick, *goals).count("Skipped") == 2
 
 
-@pytest.mark.toolchains
 @pytest.mark.parametrize("site_version", ["3.12.1", "3.21.0"])
 def test_the_site_links_to_the_report(quick, plugin, site_version):
     site = f"""
@@ -415,7 +408,6 @@ def hang_on_a_mutant(project):
     return waiting
 
 
-@pytest.mark.toolchains
 @pytest.mark.parametrize(
     ("send", "number"),
     [(os.killpg, signal.SIGINT), (os.kill, signal.SIGTERM)],
@@ -439,7 +431,6 @@ def with_gradle(project, files):
     return project.write({"settings.gradle": ""} | files)
 
 
-@pytest.mark.toolchains
 def test_gradle_runs_sabot_which_runs_gradle(ages):
     script = """
         apply plugin: 'java'
@@ -458,7 +449,6 @@ def test_gradle_runs_sabot_which_runs_gradle(ages):
     assert f"{AGE}:3" in console
 
 
-@pytest.mark.toolchains
 def test_gradle_without_settings_is_sabot_run_and_can_fail_under_a_score(quick):
     with_gradle(quick, {"build.gradle": "apply from: 'sabot.gradle'"})
     gradle(quick, "sabot", "--configuration-cache")
@@ -470,7 +460,6 @@ def test_gradle_without_settings_is_sabot_run_and_can_fail_under_a_score(quick):
     assert ":sabot SKIPPED" in gradle(quick, "sabot", "--fail-under=1", "--configuration-cache")
 
 
-@pytest.mark.toolchains
 def test_a_gradle_subproject_mutates_only_its_own_sources(quick):
     script = f"""
         apply(from = "../sabot.gradle")
@@ -485,7 +474,6 @@ def test_a_gradle_subproject_mutates_only_its_own_sources(quick):
     assert outcomes(quick) == [(AGE, "survived")]
 
 
-@pytest.mark.toolchains
 def test_an_interrupted_gradle_leaves_nothing_running(ages):
     waiting = hang_on_a_mutant(with_gradle(ages, {"build.gradle": "apply from: 'sabot.gradle'"}))
     with started(ages, "gradle", "--no-daemon", "sabot") as process:

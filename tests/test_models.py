@@ -8,7 +8,6 @@ import time
 
 import pytest
 
-from conftest import slow
 from oracle import free_port
 from scripted_model import KEY, URL_VARIABLES, CutOff, Raw, ScriptedModel
 from test_junit import small_project as java_project
@@ -362,7 +361,8 @@ def in_java(project):
     return "src/test/java/NewTest.java", [form.format(body) for body in bodies]
 
 
-@pytest.mark.parametrize("write", [in_node, slow(in_go), slow(in_rust), slow(in_java)])
+@pytest.mark.parametrize("write", [in_node, in_go, in_rust, in_java])
+@pytest.mark.toolchains
 def test_written_tests_under_other_runners(project, model, write):
     for name in ("own.py", "test_own.py"):
         (project.root / name).unlink()

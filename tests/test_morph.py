@@ -83,6 +83,7 @@ def test_each_variant_of_a_script_prints_the_same(project, name, tool):
     assert project.json("morph", name, *flags)["summary"]["ok"] == count > 40
 
 
+@pytest.mark.toolchains
 def test_each_java_variant_compiles_and_does_the_same(project):
     packages = as_packages(project, "Scopes.java", "src")
     calls = "".join(f"System.out.println({each}.Scopes.run());" for each in packages)

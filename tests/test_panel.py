@@ -51,6 +51,7 @@ def finish(user):
     return wait_until(lambda: (seen := user("wait"))["button"] == "Run" and seen)
 
 
+@pytest.mark.toolchains
 def test_a_user_runs_reads_jumps_and_stops(project, user):
     files = {"shop/age.py": AGE, "other.py": AGE, "test_age.py": TESTS, "sabot.toml": SETTINGS}
     project.write(files)

@@ -127,7 +127,7 @@ def ratings(project):
 
 
 @pytest.mark.parametrize(
-    "runner", ["pytest", "command", "mocha", "node", slow("jest"), slow("vitest")]
+    "runner", ["pytest", "mocha", "node", *map(slow, ["command", "jest", "vitest"])]
 )
 def test_a_test_kills_nothing_only_once_it_has_had_its_turn(project, runner):
     checks = {"first": "adult(19)", "second": "adult(20)", "idle": "adult(21) | 1"}

@@ -151,6 +151,7 @@ def test_no_score_if_the_tests_load_the_real_tree(project, runner):
     assert not result.stdout
 
 
+@pytest.mark.toolchains
 def test_a_function_of_thousands_of_lines(project):
     body = "".join(f"    if n == {n}: return n\n" for n in range(3000))
     project.write({
