@@ -213,15 +213,9 @@ bool case_try_tests(Case *c, const GArray *tests, bool wants_state, double patie
 static GStrv left_out_under(const Case *c, const Runner *runner)
 {
     Suite *suite = c->bench->suite;
-    g_autoptr(GHashTable) more = g_hash_table_new(NULL, NULL);
-    g_autoptr(GList) wavering = g_hash_table_get_keys(c->wavering);
-    for (const GList *each = wavering; each; each = each->next)
-        g_hash_table_add(more, each->data);
-    for (guint i = 0; runner != c->worker->reference && i < suite->opaque->len; i++) {
-        Test *test = suite_test_at(suite, suite->opaque, i);
-        if (test->needs_reference)
-            g_hash_table_add(more, test);
-    }
+    g_autoptr(GList) more = g_hash_table_get_keys(c->wavering);
+    if (runner != c->worker->reference)
+        more = g_list_concat(more, g_list_copy(suite->reference_only));
     return suite_left_out(suite, more);
 }
 

@@ -17,15 +17,6 @@ static bool is_reached(Reach reach)
     return reach.tests->len || reach.at_load || reach.is_unsteady;
 }
 
-static bool has_reference_tests(const Suite *suite)
-{
-    for (guint i = 0; i < suite->opaque->len; i++) {
-        if (suite_test_at(suite, suite->opaque, i)->needs_reference)
-            return true;
-    }
-    return false;
-}
-
 static bool try_fast_runner(Case *c, Status *undetected, Finding *finding)
 {
     Suite *suite = c->bench->suite;
@@ -57,7 +48,7 @@ static bool try_fast_runner(Case *c, Status *undetected, Finding *finding)
     else if (!case_try_reach(c, &placement, reach, finding))
         return false;
     if (*finding == FINDING_CLEAN &&
-        (has_reference_tests(suite) || (placement.minds_speed && is_reached(own))))
+        (suite->reference_only || (placement.minds_speed && is_reached(own))))
         *finding = FINDING_UNCLEAR;
     return true;
 }

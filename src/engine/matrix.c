@@ -65,7 +65,8 @@ bool matrix_complete(const Bench *bench, Worker *worker, Trial trial, Ruling *ru
     trial.goes_on = true;
     for (bool is_first = true; hearing == HEARD_SOME; is_first = false) {
         g_autoptr(GArray) tests = array_of(guint);
-        g_auto(GStrv) left_out = suite_left_out(suite, killers);
+        g_autoptr(GList) heard = g_hash_table_get_keys(killers);
+        g_auto(GStrv) left_out = suite_left_out(suite, heard);
         g_auto(Outcome) outcome = {0};
         trial.left_out = left_out;
         if (!choose_rest(suite, ruling->reach, killers, &trial, tests))

@@ -63,6 +63,7 @@ void suite_free(Suite *suite)
     g_array_unref(suite->all);
     g_array_unref(suite->opaque);
     g_array_unref(suite->left_out);
+    g_list_free(suite->reference_only);
     g_clear_pointer(&suite->titles, g_ptr_array_unref);
     g_hash_table_unref(suite->tests_by_key);
     g_hash_table_unref(suite->groups);
@@ -201,13 +202,15 @@ void suite_learn(Suite *suite, const Outcome *forward, const Outcome *backward)
     suite->titles = forward->titles ? g_ptr_array_ref(forward->titles) : NULL;
     suite->plan.has_order = suite->unnamed.needs_company;
     suite->plan.load_budget = budget_for(suite->unnamed.effort);
-    FOR_EACH (const Test, test, suite->tests) {
+    FOR_EACH (Test, test, suite->tests) {
         PlannedTest planned = {test->key, budget_for(test->effort), test->is_plain};
         suite->plan.has_order |= test->needs_company;
         if (test->is_opaque) {
             planned.budget = (Effort){G_MAXINT64, 0};
             g_array_append_val(suite->opaque, test->index);
         }
+        if (test->needs_reference)
+            suite->reference_only = g_list_prepend(suite->reference_only, test);
         g_array_append_val(suite->plan.tests, planned);
     }
 }
@@ -271,12 +274,11 @@ void suite_leave_out(Suite *suite, Test *test, const char *why)
         g_array_append_val(suite->left_out, test->index);
 }
 
-GStrv suite_left_out(Suite *suite, GHashTable *more)
+GStrv suite_left_out(Suite *suite, const GList *more)
 {
     HOLD(&suite->lock);
     g_autoptr(GArray) indexes = g_array_copy(suite->left_out);
-    g_autoptr(GList) others = more ? g_hash_table_get_keys(more) : NULL;
-    for (const GList *each = others; each; each = each->next) {
+    for (const GList *each = more; each; each = each->next) {
         const Test *test = each->data;
         if (!test->left_out)
             g_array_append_val(indexes, test->index);

@@ -22,10 +22,9 @@ typedef struct {
     double seconds;
     Effort effort;
     bool spawns, shares, is_plain;
-    bool is_untidy; /* it may leave something behind, in memory or on disk */
-    bool is_opaque; /* it fails in a survey, so it may run any code */
-    bool
-        needs_reference; /* it fails under the fast runner and not the reference, so it is opaque */
+    bool is_untidy;       /* it may leave something behind, in memory or on disk */
+    bool is_opaque;       /* it fails in a survey, so it may run any code */
+    bool needs_reference; /* it is opaque, and fails under the fast runner even with no probes */
     /* These may also be found out while mutants run. */
     const char *_Atomic left_out; /* why it kills nothing, or NULL; see suite_leave_out() */
     atomic_bool is_exclusive;     /* nothing else may run beside it */
@@ -34,10 +33,11 @@ typedef struct {
 } Test;
 
 typedef struct {
-    GPtrArray *tests; /* in their own order */
-    GArray *all;      /* their indexes */
-    GArray *opaque;   /* the indexes of those that are */
-    GArray *left_out; /* likewise */
+    GPtrArray *tests;      /* in their own order */
+    GArray *all;           /* their indexes */
+    GArray *opaque;        /* the indexes of those that are */
+    GArray *left_out;      /* likewise */
+    GList *reference_only; /* the tests that need the reference */
     GHashTable *tests_by_key;
     GPtrArray *titles;  /* the tests that a command's own reports name, and that cannot be chosen */
     GHashTable *groups; /* by interned name */
@@ -85,8 +85,8 @@ GArray *suite_company_of(const Suite *suite, const GArray *tests);
 
 void suite_leave_out(Suite *suite, Test *test, const char *why);
 
-/* The keys of the tests that are left out, and of those in the set `more`, if given. */
-GStrv suite_left_out(Suite *suite, GHashTable *more);
+/* The keys of the tests that are left out, and of those in `more`. */
+GStrv suite_left_out(Suite *suite, const GList *more);
 
 /* The tests that themselves run the first of `sites` that any does. NULL if there is none. */
 GArray *suite_first_callers(const Suite *suite, const GArray *sites);

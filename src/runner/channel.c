@@ -29,13 +29,7 @@ bool channel_send(Channel *channel, json_t *message)
     g_autofree char *line = json_dumps(taken, JSON_COMPACT);
     size_t length = strlen(line);
     line[length++] = '\n';
-    for (size_t done = 0; done < length;) {
-        ssize_t sent = send(channel->socket, line + done, length - done, MSG_NOSIGNAL);
-        if (sent < 0)
-            return false;
-        done += sent;
-    }
-    return true;
+    return socket_send(channel->socket, line, length);
 }
 
 bool channel_receive(Channel *channel, const Process *process, Meter *meter, json_t **message,

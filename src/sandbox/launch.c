@@ -16,7 +16,14 @@ typedef union {
 
 bool socket_send(int socket, const void *data, gsize size)
 {
-    return send(socket, data, size, MSG_NOSIGNAL) == (ssize_t)size;
+    /* Ctrl-Z, or any signal, cuts short a send that waits for room. */
+    for (gsize done = 0; done < size;) {
+        ssize_t sent = send(socket, (const char *)data + done, size - done, MSG_NOSIGNAL);
+        if (sent < 0)
+            return false;
+        done += sent;
+    }
+    return true;
 }
 
 bool socket_receive(int socket, void *data, gsize size)
@@ -41,13 +48,12 @@ bool launch_send(int socket, const Launch *launch)
     rights.header.cmsg_len = CMSG_LEN(length);
     rights.header.cmsg_level = SOL_SOCKET;
     rights.header.cmsg_type = SCM_RIGHTS;
-    struct iovec parts[] = {{&heading, sizeof heading},
-                            {(void *)g_variant_get_data(words), heading.size}};
-    struct msghdr message = {.msg_iov = parts,
-                             .msg_iovlen = G_N_ELEMENTS(parts),
+    struct msghdr message = {.msg_iov = &(struct iovec){&heading, sizeof heading},
+                             .msg_iovlen = 1,
                              .msg_control = &rights,
                              .msg_controllen = CMSG_SPACE(length)};
-    return sendmsg(socket, &message, MSG_NOSIGNAL) == (ssize_t)(sizeof heading + heading.size);
+    return sendmsg(socket, &message, MSG_NOSIGNAL) == sizeof heading &&
+           socket_send(socket, g_variant_get_data(words), heading.size);
 }
 
 bool launch_receive(int socket, Launch *launch)

@@ -78,13 +78,13 @@ static GMutex idle_lock;
 
 static void add_idle_keeper(const Process *process)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&idle_lock);
+    HOLD(&idle_lock);
     g_queue_push_head(&idle_keepers, g_memdup2(process, sizeof *process));
 }
 
 static bool take_idle_keeper(Process *process)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&idle_lock);
+    HOLD(&idle_lock);
     g_autofree Process *idle = g_queue_pop_head(&idle_keepers);
     *process = idle ? *idle : (Process){0};
     return idle;
@@ -96,35 +96,40 @@ void finish_idle_keepers(void)
         helper_finish(&idle);
 }
 
-static bool send_to_keeper(Process *process, const Launch *launch, GError **error)
+static bool send_to_idle_keeper(Process *process, const Launch *launch)
 {
     for (; take_idle_keeper(process); helper_finish(process)) {
         if (launch_send(process->lifeline, launch))
             return true;
     }
-    if (!helper_start(process, (char *[]){KEEPER_NAME, NULL}, error))
-        return false;
-    if (launch_send(process->lifeline, launch))
-        return true;
-    fail_errno(error, "cannot start a process in %s", launch->folder);
-    helper_finish(process);
     return false;
+}
+
+static bool fail_to_start(Process *process, const Launch *launch, int cause, GError **error)
+{
+    helper_finish(process);
+    errno = cause;
+    return fail_errno(error, "cannot start a process in %s", launch->folder);
 }
 
 bool process_start(Process *process, Launch launch, GError **error)
 {
     *process = (Process){0};
     g_auto(Descriptor) folder = open(launch.folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0)
+        return fail_to_start(process, &launch, errno, error);
     launch.descriptors[KEEPER_FOLDER] = folder;
-    int refusal = folder < 0 ? errno : 0;
-    if (!refusal && !send_to_keeper(process, &launch, error))
-        return false;
+    if (!send_to_idle_keeper(process, &launch)) {
+        if (!helper_start(process, (char *[]){KEEPER_NAME, NULL}, error))
+            return false;
+        if (!launch_send(process->lifeline, &launch))
+            return fail_to_start(process, &launch, errno, error);
+    }
     /* A keeper that does not answer may have been killed by the command. */
-    if (!refusal && (!socket_receive(process->lifeline, &refusal, sizeof refusal) || !refusal))
-        return true;
-    helper_finish(process);
-    errno = refusal;
-    return fail_errno(error, "cannot start a process in %s", launch.folder);
+    int refusal;
+    if (socket_receive(process->lifeline, &refusal, sizeof refusal) && refusal)
+        return fail_to_start(process, &launch, refusal, error);
+    return true;
 }
 
 int process_finish_timed(Process *process, double *cpu_seconds)

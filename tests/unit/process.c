@@ -121,6 +121,28 @@ TEST(keeper, what_cannot_be_started)
     close(log);
 }
 
+static void do_nothing([[maybe_unused]] int signal)
+{
+}
+
+TEST(keeper, a_signal_does_not_cut_short_a_long_launch)
+{
+    Process process = start("exit 0");
+    pid_t keeper = process.keeper;
+    finish(process);
+    kill(keeper, SIGSTOP);
+    struct sigaction action = {.sa_handler = do_nothing, .sa_flags = SA_RESTART}, before;
+    sigaction(SIGUSR2, &action, &before);
+    shell(taken(g_strdup_printf("(sleep 0.3; kill -USR2 %d; sleep 0.1; kill -CONT %d) >log 2>&1 &",
+                                getpid(), keeper)));
+    char *word = (char *)taken(g_strnfill(100'000, 'a'));
+    char *argv[] = {"sh", "-c", "exit $#", word, word, word, word, word, word, NULL};
+    g_assert_true(process_start(&process, (Launch){argv, environ, ".", {}}, NULL));
+    sigaction(SIGUSR2, &before, NULL);
+    g_assert_cmpint(process.keeper, ==, keeper);
+    g_assert_cmpint(finish(process), ==, 5);
+}
+
 TEST(keeper, a_command_starts_afresh_with_only_its_channels)
 {
     int ends[2];
