@@ -10,17 +10,19 @@ install_packages() {
     local as_root=()
     ((EUID == 0)) || as_root=(sudo)
     echo "Installing ${missing[*]}"
-    "${as_root[@]}" apt-get update -qq
+    [[ ${has_package_lists:-} ]] || "${as_root[@]}" apt-get update -qq
+    has_package_lists=yes
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
 # Programs that users often have from elsewhere, each in the package of its name.
 install_programs() {
-    local program
+    local absent=() program
     for program in "$@"; do
-        command -v "$program" >/dev/null || install_packages "$program"
+        command -v "$program" >/dev/null || absent+=("$program")
     done
+    install_packages "${absent[@]}"
 }
 
 # The compilers, CMake and npm are the user's: Debian's are too old.

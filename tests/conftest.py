@@ -143,6 +143,8 @@ def project(tmp_path):
         # With the usual quarantine, half of a short command's time goes to new pages.
         "ASAN_OPTIONS": f"exitcode={SANITIZER_STATUS}:quarantine_size_mb=8",
         "UBSAN_OPTIONS": f"exitcode={SANITIZER_STATUS}",
+        # pytest's import of a debugger is over a third of a short run.
+        "PYTEST_ADDOPTS": "-p no:debugging",
         "G_SLICE": "always-malloc",
         "G_DEBUG": "fatal-warnings",
     }

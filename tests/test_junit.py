@@ -71,7 +71,8 @@ def test_state_constants_and_the_builds_settings(project, tool):
     assert project.mutants_in("Edges.leave")[0]["killed_by"] == ["shop.EdgesTest::stays"]
 
 
-@pytest.mark.parametrize("tool", [slow("maven"), "gradle"])
+@pytest.mark.parametrize("tool", ["maven", "gradle"])
+@pytest.mark.toolchains
 def test_modules_with_junit_4_testng_mockito_and_lombok(project, tool):
     run_fixture(project, "jvm-modules", tool)
     assert [each["reason"] for each in project.mutants_in("Absent.isBig")] == ["not compiled in"]

@@ -16,7 +16,7 @@ pytestmark = pytest.mark.usefixtures("one_core")
 CONSOLE = re.compile(r"^```console\n(.*?)^```", re.MULTILINE | re.DOTALL)
 # That of serve.md does not end; test_serve.py runs it.
 PAGES = [
-    slow(path) if path.name == "models.md" else path
+    slow(path) if path.name in ("models.md", "morph.md") else path
     for path in sorted(REPOSITORY.glob("docs/*.md"))
     if CONSOLE.search(path.read_text()) and path.name != "serve.md"
 ]

@@ -12,7 +12,7 @@ from oracle import FIXTURES, link_packages
 
 FRAMEWORKS = ["vitest", "jest", "mocha", "node"]
 # For what the frameworks' agents share.
-QUICK_FIRST = ["mocha", "node", slow("vitest"), slow("jest")]
+QUICK_FIRST = ["mocha", *map(slow, ["node", "vitest", "jest"])]
 EVERY_VERSION = [
     *((each, "newest") for each in FRAMEWORKS),
     *(slow(each, "oldest") for each in FRAMEWORKS[:3]),

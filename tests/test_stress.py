@@ -38,7 +38,7 @@ def run_with_mounts(project, script):
     return subprocess.run(command, cwd=project.root, env=env, capture_output=True, text=True)
 
 
-@pytest.mark.parametrize("folder", ["$TMPDIR", ".sabot"])
+@pytest.mark.parametrize("folder", [slow("$TMPDIR"), ".sabot"])
 def test_a_disk_that_is_full_at_any_point(project, folder):
     (project.copy("plain").root / ".sabot").mkdir()
     before = project.files()

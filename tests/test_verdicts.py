@@ -15,6 +15,7 @@ def statuses(mutants):
 
 @pytest.mark.parametrize("fixture", ["selection", "warm", "shapes", "loading"])
 def test_fast_runner(project, fixture):
+    del project.env["PYTEST_ADDOPTS"]
     before = project.copy(fixture).files()
     log = project.sabot("run").stderr
     assert project.verdicts() == expected(fixture)
@@ -121,7 +122,7 @@ def test_a_test_that_any_agent_would_fail(project):
 
 
 @pytest.mark.parametrize("runner", ["pytest", slow("command")])
-@pytest.mark.parametrize("how", [["--editable"], []], ids=["editable", "copy"])
+@pytest.mark.parametrize("how", [["--editable"], slow([])], ids=["editable", "copy"])
 def test_an_installed_project(project, how, runner):
     project.copy("unseen").activate(None)
     uv = TOOLS / "dev/bin/uv"
