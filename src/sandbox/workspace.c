@@ -275,6 +275,7 @@ bool workspace_establish(Workspace *workspace, OptionId option, GError **error)
     int status;
     if (!workspace_run(workspace, command, workspace->env, &meter, &status, error))
         return false;
+    g_debug("built seconds=%.4f", MAX(meter.used.seconds, meter.cpu_seconds));
     if (option == OPTION_BUILD_COMMAND && meter.used.seconds > workspace->first_build.seconds)
         workspace->first_build = meter.used;
     if (status == 0)
