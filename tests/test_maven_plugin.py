@@ -96,6 +96,8 @@ def depend_on(*coordinates):
 @contextmanager
 def started(project, *command):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
+    # A shell's background jobs ignore Ctrl-C, and a JVM would inherit that.
+    command = ("env", "--default-signal=INT", *command)
     with subprocess.Popen(
         command, cwd=project.root, env=project.env, start_new_session=True, **pipes
     ) as process:
