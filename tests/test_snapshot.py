@@ -57,6 +57,15 @@ def test_only_the_changed_holder_is_named_and_once(snapshot, name):
     assert taken.take_changed() == []
 
 
+@pytest.mark.parametrize("step", [1, 2, 7, 2999])
+def test_each_of_many_changed_holders_is_named(snapshot, step):
+    holders = [{} for _ in range(3000)]
+    taken = take(snapshot, holders)
+    for each in holders[::step]:
+        each["key"] = 1
+    assert set(map(id, taken.take_changed())) == set(map(id, holders[::step]))
+
+
 def test_memory_that_has_gone_back_to_the_system(snapshot):
     holders = [[None] * 10_000_000, {"key": 1}]
     taken = take(snapshot, holders)

@@ -96,13 +96,19 @@ class Batch:
         count = reader.read(self.pieces, self.size)
         if count == len(self.expected) and reader.data.startswith(self.expected):
             return []
-        before, now = self.expected, reader.data[:count]
-        self.expected = now
-        return [
-            self.holders[index]
-            for index, (start, end) in enumerate(zip(self.starts, self.ends, strict=True))
-            if end > count or now[start:end] != before[start:end]
-        ]
+        before, self.expected = self.expected, reader.data[:count]
+        return self._changed_among(range(len(self.holders)), before)
+
+    def _changed_among(self, indexes: range, before: bytearray) -> list[object]:
+        """By halves, since mostly a single count of references differs."""
+        start, end = self.starts[indexes[0]], self.ends[indexes[-1]]
+        if end <= len(self.expected) and self.expected[start:end] == before[start:end]:
+            return []
+        if len(indexes) == 1:
+            return [self.holders[indexes[0]]]
+        half = len(indexes) // 2
+        first, second = indexes[:half], indexes[half:]
+        return self._changed_among(first, before) + self._changed_among(second, before)
 
 
 class Snapshot:
@@ -122,8 +128,6 @@ class Snapshot:
             if not last or last.size >= BATCH_BYTES or len(last.pieces) == 2 * BATCH_PIECES:
                 self._batches.append(Batch())
             self._batches[-1].add(extent, holder)
-        # Or the counts of references, which lie between neighbours, would differ at the next look.
-        del extents
         for batch in self._batches:
             batch.remember(self._reader)
 

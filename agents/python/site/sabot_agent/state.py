@@ -118,6 +118,10 @@ class State:
         self._surroundings = _surroundings()
         self._snapshot = Snapshot(holders if for_forks else [], self._referents)
         self._chunks = self._in_chunks([h for h in holders if id(h) not in self._snapshot.placed])
+        # This changes counts of references, which lie between neighbours in the snapshot. Without
+        # a first look here, each fork would search through all of them.
+        del holders
+        self._doubtful_chunks()
 
     def _in_chunks(self, holders: list[object]) -> list[Chunk]:
         parts = [holders[start : start + CHUNK] for start in range(0, len(holders), CHUNK)]
