@@ -70,10 +70,12 @@ static bool run_within(Court *court, Usage limits, Worker *worker, Runner *runne
 {
     alone = alone || must_run_alone(court->suite, trial.tests);
     trial.limits = limits;
+    trial.limits.is_asleep = alone ? NULL : &worker->is_asleep;
     g_mutex_lock(&court->turnstile);
     (alone ? g_rw_lock_writer_lock : g_rw_lock_reader_lock)(&court->floor);
     g_mutex_unlock(&court->turnstile);
     bool ran = worker_run(worker, runner, &trial, outcome, error);
+    worker->is_asleep = false;
     (alone ? g_rw_lock_writer_unlock : g_rw_lock_reader_unlock)(&court->floor);
     return ran;
 }

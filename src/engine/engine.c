@@ -157,7 +157,11 @@ Engine *engine_start(const Project *project, const RunnerType *runner, guint job
     /* The baseline has work for two. */
     engine->workers = workers_new(project->config, MAX(job_size, 2));
     engine->sandbox = engine_open_sandbox(project, error);
-    if (!engine->sandbox || !start_workers(engine, runner->place ? runner : NULL, error))
+    if (!engine->sandbox)
+        return NULL;
+    double start = seconds_now();
+    gint64 room = sandbox_room(engine->sandbox);
+    if (!start_workers(engine, runner->place ? runner : NULL, error))
         return NULL;
     Suite *suite = baseline_run(project, engine->workers, engine->switches, error);
     if (!suite)
@@ -176,11 +180,14 @@ Engine *engine_start(const Project *project, const RunnerType *runner, guint job
     const Runner *fast = ((Worker *)engine->workers->pdata[0])->fast;
     if (fast && fast->handicap)
         events_say(project->events, EVENT_WARNING, "%s", fast->handicap);
+    StartCost cost = {seconds_now() - start, room - sandbox_room(engine->sandbox)};
+    engine->spares = spares_new(project, engine->workers, suite, engine->bench.court, cost);
     return g_steal_pointer(&engine);
 }
 
 void engine_free(Engine *engine)
 {
+    g_clear_pointer(&engine->spares, spares_free);
     g_ptr_array_unref(engine->workers);
     g_clear_pointer(&engine->roster, g_array_unref);
     g_clear_pointer(&engine->switches, switches_free);

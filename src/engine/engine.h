@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/judge.h"
+#include "engine/spares.h"
 
 typedef struct {
     const Project *project;
@@ -10,6 +11,7 @@ typedef struct {
     Switches *switches; /* NULL unless the runner uses them */
     GArray *roster;
     GPtrArray *workers;
+    Spares *spares;
     Bench bench;
 } Engine;
 

@@ -51,7 +51,9 @@ static Span take_stride(Round *round, const Worker *worker)
     const GPtrArray *all = round->mutants;
     Mutant *const *mutants = (Mutant *const *)all->pdata;
     bool foresees = worker->fast && worker->fast->type->foresee;
-    guint most = foresees ? LONGEST_STRIDE : worker->fast ? LONGEST_STRIDE_IN_FUNCTION : 1;
+    guint most = worker->is_spare || !worker->fast ? 1
+                 : foresees                        ? LONGEST_STRIDE
+                                                   : LONGEST_STRIDE_IN_FUNCTION;
     for (guint first = round->next;;) {
         guint share = (all->len - first) / (STRIDES_LEFT * round->engine->workers->len);
         guint end = MIN(first + 1, all->len);
@@ -89,15 +91,39 @@ static bool judge_stride(Round *round, Worker *worker, Span stride, ParseFilter 
     return true;
 }
 
+/* At the pace so far. */
+static double seconds_left(const Round *round)
+{
+    double now = seconds_now();
+    guint taken = MAX(round->next, 1);
+    double left = (now - round->start) / taken * (round->mutants->len - taken);
+    return round->deadline > 0 ? MIN(left, round->deadline - now) : left;
+}
+
+/* False if nothing is left for a spare worker by the time that it gets a core. */
+static bool await_turn(Round *round, Worker *worker)
+{
+    while (round->next < round->mutants->len && !is_over(round, round->next)) {
+        if (spares_give_turn(round->engine->spares, worker, seconds_left(round)))
+            return true;
+    }
+    return false;
+}
+
 static bool judge_mutants(Worker *worker, void *data, GError **error)
 {
     Round *round = data;
     g_auto(ParseFilter) filter = {0};
     for (bool is_well = true; is_well;) {
+        if (worker->is_spare && !await_turn(round, worker))
+            return true;
+        double start = seconds_now();
         Span stride = take_stride(round, worker);
         if (stride.start == stride.end || is_over(round, stride.start))
             return true;
         is_well = judge_stride(round, worker, stride, &filter, error);
+        if (worker->is_spare)
+            g_debug("spare seconds=%.4f", seconds_now() - start);
     }
     round->has_failed = true;
     return false;
@@ -183,7 +209,8 @@ bool engine_judge(Engine *engine, const GPtrArray *mutants, double deadline, GEr
     GError *failure = NULL;
     do {
         round.next = 0;
-        if (workers_do(engine->workers, judge_mutants, &round, events, &failure))
+        if (workers_do(spares_with_workers(engine->spares), judge_mutants, &round, events,
+                       &failure))
             recheck_killers(&round, &failure);
     } while (revoke_kills(&round, &failure) && !failure);
     events_send(events, (Event){.kind = EVENT_DONE});

@@ -14,13 +14,19 @@ void worker_drop_fast_runner(Worker *worker)
     worker->setting.switches = NULL;
 }
 
-static void worker_free(Worker *worker)
+void worker_close(Worker *worker)
 {
     worker_drop_fast_runner(worker);
     if (worker->reference)
         worker->reference->type->free(worker->reference);
+    worker->reference = NULL;
     g_clear_pointer(&worker->setting.workspace, workspace_free);
-    g_free(worker->python);
+    g_clear_pointer(&worker->python, g_free);
+}
+
+static void worker_free(Worker *worker)
+{
+    worker_close(worker);
     g_free(worker);
 }
 

@@ -6,6 +6,8 @@
 
 typedef struct {
     guint number; /* from 1 */
+    bool is_spare;
+    _Atomic bool is_asleep; /* its trial is, and another could have the core */
     Setting setting;
     char *python;
     Runner *reference;
@@ -24,6 +26,7 @@ bool worker_start(Worker *worker, const Worker *first, const Project *project,
                   const Sandbox *sandbox, const RunnerType *fast, GError **error);
 
 void worker_drop_fast_runner(Worker *worker);
+void worker_close(Worker *worker);
 
 /* Asks the fast runner. */
 bool worker_place(Worker *worker, const Trial *trial, Placement *placement, GError **error);

@@ -6,9 +6,11 @@
 #include <poll.h>
 
 #define SAMPLE_SECONDS 0.025
-#define QUEUE_SAMPLE_SECONDS 0.1
+#define THREAD_SAMPLE_SECONDS 0.1
 /* Even waiting for a core ends: a mutant may be what keeps the cores busy. */
 #define QUEUE_ALLOWANCE 10
+/* Work that wants a core for less of its time than this is asleep. */
+#define ASLEEP_SHARE 0.1
 
 Meter meter_start(Usage limits)
 {
@@ -18,30 +20,38 @@ Meter meter_start(Usage limits)
 
 void meter_clear(Meter *meter)
 {
-    g_clear_pointer(&meter->queued_by_thread, g_hash_table_unref);
+    g_clear_pointer(&meter->times_by_thread, g_hash_table_unref);
 }
 
 /* The work may be on any thread: a JVM's first one only waits for the others. */
-static void sample_queues(Meter *meter, const GArray *tree, double now)
+static void sample_threads(Meter *meter, const GArray *tree, double now)
 {
-    g_autoptr(GArray) waits = array_of(Wait);
+    g_autoptr(GArray) threads = array_of(ThreadTimes);
     for (guint i = 0; i < tree->len; i++)
-        system_list_waits(g_array_index(tree, pid_t, i), waits);
+        system_list_thread_times(g_array_index(tree, pid_t, i), threads);
     GHashTable *next = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    double longest = 0;
-    for (guint i = 0; i < waits->len; i++) {
-        const Wait *wait = &g_array_index(waits, Wait, i);
-        gpointer thread = GINT_TO_POINTER(wait->thread);
-        const double *before = meter->queued_by_thread
-                                   ? g_hash_table_lookup(meter->queued_by_thread, thread)
-                                   : &wait->seconds;
-        longest = MAX(longest, wait->seconds - (before ? *before : 0));
-        g_hash_table_insert(next, thread, g_memdup2(&wait->seconds, sizeof wait->seconds));
+    double longest = 0, awake = 0;
+    bool has_times = false, has_new_thread = false;
+    for (guint i = 0; i < threads->len; i++) {
+        const ThreadTimes *times = &g_array_index(threads, ThreadTimes, i);
+        gpointer thread = GINT_TO_POINTER(times->thread);
+        const ThreadTimes *known =
+            meter->times_by_thread ? g_hash_table_lookup(meter->times_by_thread, thread) : NULL;
+        ThreadTimes before = known ? *known : meter->times_by_thread ? (ThreadTimes){0} : *times;
+        longest = MAX(longest, times->queued - before.queued);
+        awake += times->running - before.running + times->queued - before.queued;
+        has_times = has_times || times->running > 0;
+        has_new_thread = has_new_thread || !known;
+        g_hash_table_insert(next, thread, g_memdup2(times, sizeof *times));
     }
     meter_clear(meter);
-    meter->queued_by_thread = next;
+    meter->times_by_thread = next;
+    /* A new one may be the last of many that have come and gone unseen. */
+    if (meter->limits.is_asleep)
+        *meter->limits.is_asleep =
+            has_times && !has_new_thread && awake < ASLEEP_SHARE * (now - meter->threads_sampled);
     meter->used.queued = MIN(meter->used.queued + longest, now - meter->started);
-    meter->queues_sampled = now;
+    meter->threads_sampled = now;
 }
 
 /* 0 if there is none. */
@@ -73,8 +83,8 @@ static void sample(Meter *meter, const Process *process, double now)
     meter->user_seconds = total.user_seconds;
     if (meter->lone_depth)
         meter->lone = first_at_depth(process->keeper, meter->lone_depth);
-    if (now - meter->queues_sampled >= QUEUE_SAMPLE_SECONDS)
-        sample_queues(meter, tree, now);
+    if (now - meter->threads_sampled >= THREAD_SAMPLE_SECONDS)
+        sample_threads(meter, tree, now);
     if (meter->written_before < 0)
         meter->written_before = total.written;
     meter->used.memory = MAX(meter->used.memory, total.memory);

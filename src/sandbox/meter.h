@@ -8,6 +8,7 @@ typedef struct {
     double seconds;
     gint64 memory, written;
     const _Atomic double *late_seconds; /* a time limit that another thread sets on the way */
+    _Atomic bool *is_asleep; /* if set, is told whether the work leaves its core unused */
     double queued; /* of `seconds`, waiting for a core: a busy machine must not change a verdict */
 } Usage;
 
@@ -27,9 +28,9 @@ typedef struct {
     double user_seconds;  /* so far, which that limit is for */
     double cpu_seconds;   /* the system's too, once a command has ended */
     pid_t unweighed;      /* if set, its own memory does not count */
-    double started, sampled, queues_sampled;
+    double started, sampled, threads_sampled;
     gint64 written_before;
-    GHashTable *queued_by_thread;
+    GHashTable *times_by_thread;
 } Meter;
 
 Meter meter_start(Usage limits);

@@ -43,6 +43,17 @@ guint system_available_cores(void)
                                           : g_get_num_processors());
 }
 
+gint64 system_available_memory(void)
+{
+    char text[256];
+    read_small("/proc/meminfo", text, sizeof text);
+    gint64 available = number_in(strstr(text, "MemAvailable:"), 1) * 1024;
+    read_small("/sys/fs/cgroup/memory.max", text, sizeof text);
+    gint64 limit = number_in(text, 0);
+    read_small("/sys/fs/cgroup/memory.current", text, sizeof text);
+    return limit ? MIN(available, limit - number_in(text, 0)) : available;
+}
+
 static GStrv list_threads(pid_t pid)
 {
     char path[64];
@@ -94,14 +105,15 @@ bool system_sample(pid_t pid, ProcessSample *sample)
     return true;
 }
 
-void system_list_waits(pid_t pid, GArray *waits)
+void system_list_thread_times(pid_t pid, GArray *times)
 {
     char text[128];
     g_auto(GStrv) threads = list_threads(pid);
     FOR_EACH_STRING (thread, threads) {
         read_of_thread(pid, thread, "schedstat", text, sizeof text);
-        Wait wait = {(pid_t)number_in(thread, 0), (double)number_in(text, 1) / 1e9};
-        g_array_append_val(waits, wait);
+        ThreadTimes own = {(pid_t)number_in(thread, 0), (double)number_in(text, 0) / 1e9,
+                           (double)number_in(text, 1) / 1e9};
+        g_array_append_val(times, own);
     }
 }
 

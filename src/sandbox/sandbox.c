@@ -5,6 +5,7 @@
 #include "sandbox/master.h"
 
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 /* Not /tmp, which tests may write to and which is often held in memory. */
@@ -80,6 +81,12 @@ void sandbox_free(Sandbox *sandbox)
     g_free(sandbox->master);
     g_free(sandbox->project_path);
     g_free(sandbox);
+}
+
+gint64 sandbox_room(const Sandbox *sandbox)
+{
+    struct statvfs disk;
+    return statvfs(sandbox->folder, &disk) == 0 ? (gint64)(disk.f_bavail * disk.f_frsize) : 0;
 }
 
 GStrv sandbox_writable_paths(const Sandbox *sandbox)

@@ -21,5 +21,8 @@ Sandbox *sandbox_new(const Config *config, const GPtrArray *entries, GError **er
 void sandbox_free(Sandbox *sandbox);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sandbox, sandbox_free)
 
+/* The free bytes on its disk. */
+gint64 sandbox_room(const Sandbox *sandbox);
+
 /* Where contained tests may write, beside their workspace. */
 GStrv sandbox_writable_paths(const Sandbox *sandbox);

@@ -20,6 +20,9 @@ guint system_available_cores(void);
 /* On Linux: how many of `cores` a control group's `cpu.max` lets be used. */
 guint system_cores_within(const char *limit, guint cores);
 
+/* The bytes that could be used without swapping, within a control group's limit; or 0. */
+gint64 system_available_memory(void);
+
 /* Makes the caller the parent of its orphaned descendants. */
 void system_adopt_orphans(void);
 
@@ -38,11 +41,12 @@ bool system_sample(pid_t pid, ProcessSample *sample);
 
 typedef struct {
     pid_t thread;
-    double seconds; /* for which it has been ready to run, but had no core */
-} Wait;
+    double running;
+    double queued; /* ready to run, but with no core */
+} ThreadTimes;
 
 /* Appends one for each of its threads, where the system tells. */
-void system_list_waits(pid_t pid, GArray *waits);
+void system_list_thread_times(pid_t pid, GArray *times);
 
 /* Whether a program defines or imports a function of that name in C. */
 bool system_has_symbol(GBytes *binary, const char *name);

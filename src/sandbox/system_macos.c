@@ -19,6 +19,11 @@ guint system_available_cores(void)
     return g_get_num_processors();
 }
 
+gint64 system_available_memory(void)
+{
+    return 0;
+}
+
 void system_adopt_orphans(void)
 {
 }
@@ -43,7 +48,7 @@ bool system_sample(pid_t pid, ProcessSample *sample)
     return true;
 }
 
-void system_list_waits([[maybe_unused]] pid_t pid, [[maybe_unused]] GArray *waits)
+void system_list_thread_times([[maybe_unused]] pid_t pid, [[maybe_unused]] GArray *times)
 {
 }
 
