@@ -239,3 +239,32 @@ def test_a_trace_in_a_large_state_is_found(project, environment):
     mutants = project.manifest["mutants"]
     assert {each["definition"] for each in mutants if each["status"] != "killed"} == {"nowhere"}
     assert len({each["definition"] for each in mutants}) == 11
+
+
+@pytest.mark.parametrize("environment", ["newest", slow("oldest")])
+def test_a_fresh_load_collects_only_its_tests(project, environment):
+    conftest = """
+        import os, own
+        def pytest_collection_finish(session):
+            with open(os.environ["FIXTURE_OUTSIDE"] + "/collected", "a") as log:
+                print(own.LIMIT, *(item.name for item in session.items), file=log)
+    """
+    tests = """
+        import pytest, own
+        class TestOuter:
+            class TestInner:
+                @pytest.mark.parametrize("age", [1, 2])
+                def test_limit(self, age, tmp_path): assert own.limit() == 3
+                def test_beside(self): pass
+        class TestOther:
+            def test_limit(self): pass
+        def test_apart(): pass
+    """
+    source = "LIMIT = 3\nFIRST = [1][0]\ndef limit():\n    return LIMIT\n"
+    project.write({"own.py": source, "conftest.py": conftest, "test_own.py": tests})
+    project.activate(environment)
+    project.sabot("run", "--operator=number", f"--config.writable={project.outside}")
+    reasons = {(e["line"], e["status"], e["reason"]) for e in project.manifest["mutants"]}
+    assert reasons == {(1, "killed", None), (2, "killed", "load"), (2, "survived", None)}
+    collected = (project.outside / "collected").read_text().splitlines()
+    assert {each[2:] for each in collected if each[0] != "3"} == {"test_limit[1] test_limit[2]"}

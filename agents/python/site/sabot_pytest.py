@@ -11,6 +11,7 @@ import runpy
 import sys
 from collections import Counter
 from collections.abc import Generator, Iterable
+from itertools import accumulate
 from typing import Any
 
 import pytest
@@ -56,6 +57,12 @@ def identify(items: Iterable[pytest.Item]) -> dict[pytest.Item, str]:
         keys[item] = f"{family}#{seen[family]}"
         seen[family] += 1
     return keys
+
+
+def nodes_of(keys: Iterable[str]) -> set[str]:
+    """The ids of these tests' functions, and of the classes and files that hold them."""
+    families = (key.rpartition("#")[0].split("::") for key in keys)
+    return {node for family in families for node in accumulate(family, "{}::{}".format)}
 
 
 class Plain:

@@ -9,16 +9,14 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import ExitStack
-from functools import cache
-from types import FunctionType
 from typing import Any
 
-import _pytest.fixtures
-import _pytest.python
 import pluggy
 import pytest
 from _pytest.logging import catching_logs
 from _pytest.outcomes import Exit
+
+from sabot_agent.answers import package_of
 
 PHASES = ("setup", "call", "teardown")
 CAPTURING_PLUGINS = ("capturemanager", "logging-plugin")
@@ -28,10 +26,8 @@ OWN_PACKAGES = ("_pytest", "sabot_agent")
 # pytest's other fixtures look at the capture or at reports.
 HARMLESS_FIXTURES = frozenset(("monkeypatch", "doctest_namespace", "recwarn", "pytestconfig"))
 HARMLESS_MODULES = frozenset(("_pytest.python", "_pytest.unittest", "_pytest.fixtures"))
-
-
-def _package(function: object) -> str:
-    return str(getattr(function, "__module__", "")).partition(".")[0]
+# Asked once, since the answer is read from the disk.
+HAS_EARLY_PLUGGY = pluggy.__version__.startswith("0.")
 
 
 def _is_wrapper(implementation: Any) -> bool:
@@ -39,7 +35,7 @@ def _is_wrapper(implementation: Any) -> bool:
 
 
 def foreign_implementations(hook: Any) -> list[Any]:
-    return [each for each in hook.get_hookimpls() if _package(each.function) not in OWN_PACKAGES]
+    return [each for each in hook.get_hookimpls() if package_of(each.function) not in OWN_PACKAGES]
 
 
 def is_replaced(hook: Any) -> bool:
@@ -51,27 +47,11 @@ def may_go_short(item: pytest.Item) -> bool:
     """Asked while the test's fixtures are still set up."""
     fixtures = getattr(getattr(item, "_request", None), "_fixture_defs", None)
     return fixtures is not None and all(
-        _package(fixture.func) != "_pytest"
+        package_of(fixture.func) != "_pytest"
         or name in HARMLESS_FIXTURES
         or fixture.func.__module__ in HARMLESS_MODULES
         for name, fixture in fixtures.items()
     )
-
-
-def remember_pytests_answers() -> None:
-    """For each test, pytest reads the signatures of its own functions and finds a package again."""
-    read_names, names = _pytest.fixtures.getfuncargnames, {}  # type: ignore[attr-defined]
-
-    def argument_names(function: Any, **options: Any) -> tuple[str, ...]:
-        if type(function) is not FunctionType or _package(function) != "_pytest" or vars(function):
-            return read_names(function, **options)
-        if function.__code__ not in names:
-            names[function.__code__] = read_names(function, **options)
-        return names[function.__code__]
-
-    vars(_pytest.fixtures)["getfuncargnames"] = argument_names
-    if hasattr(_pytest.python, "importtestmodule"):
-        vars(_pytest.python)["importtestmodule"] = cache(_pytest.python.importtestmodule)
 
 
 def _plain_parameters(item: Any) -> dict[str, object]:
@@ -111,7 +91,7 @@ class ShortProtocol:
         )
         self.is_possible = not (
             has_local_hooks
-            or pluggy.__version__.startswith("0.")
+            or HAS_EARLY_PLUGGY
             or is_replaced(hook.pytest_runtest_protocol)
             or any(
                 foreign_implementations(getattr(hook, f"pytest_runtest_{name}"))

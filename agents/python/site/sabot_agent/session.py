@@ -20,12 +20,14 @@ from types import CodeType
 from typing import Any, NoReturn
 
 import pytest
+from _pytest.config import ConftestImportFailure
 
+from sabot_agent.answers import remember_pytests_answers, remember_pytests_fixtures
 from sabot_agent.channel import Channel, Message
 from sabot_agent.imports import watch_imports
 from sabot_agent.linux import use_huge_pages
 from sabot_agent.live import LiveCode, Swap
-from sabot_agent.protocol import ShortProtocol, is_replaced, remember_pytests_answers
+from sabot_agent.protocol import ShortProtocol, is_replaced
 from sabot_agent.snapshot import gather_function_dicts
 from sabot_agent.state import State
 from sabot_agent.steps import allow_any_steps
@@ -58,6 +60,7 @@ class Agent(Plain):
         self._mutated = False
         self._config: pytest.Config | None = None
         self._wanted_files: set[Path] | None = None
+        self._wanted_nodes: set[str] | None = None
         self._files_before = open_files()
         self._random_before: object = None
         self._usual_threshold = gc.get_threshold()
@@ -80,6 +83,7 @@ class Agent(Plain):
         if self._has_forked:
             return
         self._has_forked = True
+        remember_pytests_fixtures()
         self.zygote.channel.send(event="ready", obstacle=fork_obstacle(open_files()))
         request = self.zygote.serve()
         gc.set_threshold(*LOADING_THRESHOLD)
@@ -133,6 +137,7 @@ class Agent(Plain):
         assert self._config
         if not self.zygote.live:
             self._wanted_files = self.trial.files(self._config.rootpath)
+            self._wanted_nodes = self.trial.nodes()
         self._discard_captured_output(self._config)
         if request.get("survey"):
             self.trial.survey = Survey(self.zygote.channel, self.zygote.paths, self.setup)
@@ -172,6 +177,13 @@ class Agent(Plain):
         if self._wanted_files is None or collection_path.name == "__init__.py":
             return None
         return None if collection_path in self._wanted_files else True
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_pycollect_makeitem(self, collector: pytest.Collector, name: str) -> list[Any] | None:
+        if self._wanted_nodes is None:
+            return None
+        node = f"{collector.nodeid}::{name}"
+        return [] if node in self.zygote.planned_nodes and node not in self._wanted_nodes else None
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
@@ -216,6 +228,13 @@ class Agent(Plain):
             return None
         self._short.run(item, nextitem)
         return True
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_cmdline_parse(self) -> Generator[None, Any]:
+        """Spares the traceback that pytest would print."""
+        failure = (yield).excinfo
+        if failure and failure[0] is ConftestImportFailure and self.trial and not self.trial.survey:
+            self.trial.end("failed", reason="load")
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed and self.trial and not self.trial.survey:

@@ -18,6 +18,7 @@ from sabot_agent.state import State
 from sabot_agent.steps import allow_any_steps, allow_steps
 from sabot_agent.survey import Survey
 from sabot_agent.zygote import Zygote
+from sabot_pytest import nodes_of
 
 
 def _no_traceback(*_: object, **__: object) -> str:
@@ -64,6 +65,9 @@ class Trial:
             return None
         paths = {root / key.partition("::")[0] for key in self._planned}
         return paths.union(*(path.parents for path in paths))
+
+    def nodes(self) -> set[str] | None:
+        return nodes_of(self._planned) if self._is_partial else None
 
     def _limit(self, budget: list[Any] | None) -> None:
         if self._request.get("survey"):

@@ -19,6 +19,7 @@ from sabot_agent.outline import quiet_compiler
 from sabot_agent.patch import Edit, File, Patch
 from sabot_agent.probes import remove_probes
 from sabot_agent.steps import allow_any_steps
+from sabot_pytest import nodes_of
 
 FILES_KEPT = 4
 
@@ -43,6 +44,7 @@ class Zygote:
         self.next_channel = next_channel
         self.paths = [os.path.join(setup["root"], path) for path in setup["files"]]
         self.plan: Message = {"tests": [], "load": None}
+        self.planned_nodes: set[str] = set()
         self.marks: Marks | None = None
         self._setup = setup
         self.live: LiveCode | None = None
@@ -79,6 +81,7 @@ class Zygote:
 
     def _adopt_plan(self, plan: Message) -> None:
         self.plan = plan
+        self.planned_nodes = nodes_of(test["key"] for test in plan["tests"])
         self.marks = Marks(self._setup) if plan["traces"] else None
         # Each fresh load would import these again.
         with quiet_compiler():
