@@ -15,7 +15,7 @@ import trials
 from measurements import Measurement
 from processes import Launcher
 from tools import Job, Sabot, Tool
-from where_time_goes import spent_by_kind
+from where_time_goes import spare_seconds, spent_by_kind
 
 REPOSITORY = Path(__file__).resolve().parent.parent
 MEMORY_LIMIT = 2**40
@@ -61,8 +61,9 @@ def measure(tool: Tool, duel: Duel, options: argparse.Namespace) -> Measurement:
     try:
         tool.configure(job)
         trials.time_and_count(tool, job, launcher, options.time_limit, result)
-        kinds = spent_by_kind(launcher.log.read_text(errors="replace")).values()
-        result.testing_seconds = sum(each.testing for some in kinds for each in some)
+        log = launcher.log.read_text(errors="replace")
+        testing = sum(each.testing for some in spent_by_kind(log).values() for each in some)
+        result.testing_share = testing / (result.workers * result.seconds + spare_seconds(log))
     except trials.RunError as error:
         result.failure = str(error)
     measurements.save(result, results)
@@ -104,7 +105,7 @@ def files_to_mutate(sabot: Path, folder: Path) -> list[str]:
 def compare(own: Measurement, peer: Measurement) -> tuple[float | None, list[str]]:
     """The ratio, and the cells of a row."""
     ratio = None if own.failure or own.void or peer.failure else own.rate / peer.rate
-    share = f"{own.testing_seconds / (own.workers * own.seconds):.0%}" if own.seconds else ""
+    share = f"{own.testing_share:.0%}" if own.seconds else ""
     cells = [
         describe(own),
         describe(peer),

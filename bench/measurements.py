@@ -52,7 +52,7 @@ class Measurement:
     files: list[str] = field(default_factory=list)
     seconds: float = 0.0
     peak_bytes: int = 0
-    testing_seconds: float = 0.0  # of all workers, in tests and compilers
+    testing_share: float = 0.0  # of all workers' time, in tests and compilers
     counts: Counts = field(default_factory=Counts)
     survivors_retried: int = 0
     false_survivors: int = 0

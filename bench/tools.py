@@ -1,6 +1,7 @@
 """How each mutation tester is installed, started and read."""
 
 import json
+import os
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterable
@@ -68,7 +69,9 @@ class Sabot(Tool):
     name = "sabot"
 
     def commands(self, job: Job) -> list[list[str]]:
-        return [[str(job.sabot), "run", "--workers", str(job.workers), *job.files]]
+        is_default = job.workers == len(os.sched_getaffinity(0))
+        limit = [] if is_default else ["--workers", str(job.workers)]
+        return [[str(job.sabot), "run", *limit, *job.files]]
 
     def counts(self, job: Job) -> Counts:
         summary = Counter(_read(job.project / ".sabot" / "runs" / "latest.json")["summary"])

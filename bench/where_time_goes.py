@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 TRIAL = re.compile(r"DEBUG: \S+ trial (.*)")
 PREPARING = re.compile(r"DEBUG: \S+ (placed|loaded|started|built) seconds=(\S+)")
+SPARE = re.compile(r"DEBUG: \S+ spare seconds=(\S+)")
 PREPARATIONS = {
     "placed": "compiling a mutant",
     "loaded": "loading the tests that are kept",
@@ -46,11 +47,16 @@ def spent_by_kind(log: str) -> dict[str, list[Spent]]:
     return kinds
 
 
+def spare_seconds(log: str) -> float:
+    return sum(map(float, SPARE.findall(log)))
+
+
 def main() -> None:
     start = time.monotonic()
-    kinds = spent_by_kind(sys.stdin.read())
-    # A worker for each core, from the start of the run to its end.
-    total = (time.monotonic() - start) * len(os.sched_getaffinity(0))
+    log = sys.stdin.read()
+    kinds = spent_by_kind(log)
+    # A worker for each core, from the start of the run to its end, and the spare ones at work.
+    total = (time.monotonic() - start) * len(os.sched_getaffinity(0)) + spare_seconds(log)
     rows = sorted(kinds.items(), key=lambda row: -sum(each.seconds for each in row[1]))
     rows.append(("all", [each for _, some in rows for each in some]))
     print("| work | count | each | of the run | in tests and compiler |\n|---|--:|--:|--:|--:|")

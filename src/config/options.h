@@ -84,8 +84,8 @@ typedef enum {
     X(FOLDER, "folder", TYPE_TEXT, "\"\"",                                                         \
       "Where in the project the commands run. Empty: detected", .decides = true)                   \
     X(PYTHON, "python", TYPE_TEXT, "\"\"", "The project's interpreter. Empty: detected")           \
-    X(WORKERS, "workers", TYPE_INTEGER, "0", "Mutants tested at once. 0: one per available core",  \
-      .flag = "workers", .most = 1024)                                                             \
+    X(WORKERS, "workers", TYPE_INTEGER, "0",                                                       \
+      "Mutants tested at once. 0: one per core, and spares", .flag = "workers", .most = 1024)      \
     X(THREADS, "threads", TYPE_INTEGER, "0", "Files parsed at once. 0: one per available core",    \
       .most = 1024)                                                                                \
     X(TIMEOUT_SECONDS, "timeout_seconds", TYPE_NUMBER, "0",                                        \
