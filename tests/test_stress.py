@@ -6,6 +6,7 @@ import os
 import shutil
 import struct
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -145,3 +146,44 @@ def test_files_that_are_edited_during_a_run(project):
     assert (project.root / "age.py").read_text() == source
     assert {each["status"] for each in project.json("show", "mutations")} <= {"pending", "ignored"}
     assert project.json(*words)["summary"].get("killed", 0) == 0
+
+
+# Its server resets each connection after a while, which frees the port before the usual minute.
+PORT_KEEPER = """
+    import fcntl, pathlib, socket, struct, subprocess, sys, threading
+
+    SET_FLAGS, UP = 0x8914, 1
+    fcntl.ioctl(socket.socket(), SET_FLAGS, struct.pack("16sH14x", b"lo", UP))
+    pathlib.Path("/proc/sys/net/ipv4/ip_local_port_range").write_text("40000 40099")
+    server = socket.create_server(("127.0.0.1", 9))
+
+    def keep():
+        while True:
+            connection, _ = server.accept()
+            connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+            threading.Timer(1, connection.close).start()
+
+    threading.Thread(target=keep, daemon=True).start()
+    sys.exit(subprocess.call(sys.argv[1:]))
+"""
+
+
+@pytest.mark.parametrize("ports", [10, 60])
+def test_tests_that_use_up_the_ports(project, ports):
+    check = f"""
+        import pathlib, socket
+        for _ in range({ports}):
+            socket.create_connection(("127.0.0.1", 9), source_address=("127.0.0.1", 0)).close()
+        assert "f0() {{ return true;" in pathlib.Path("own.js").read_text()
+    """
+    count = 240 // ports
+    source = "".join(f"function f{each}() {{ return true; }}\n" for each in range(count))
+    project.write({"own.js": source, "check.txt": check, "keeper.txt": PORT_KEEPER})
+    command = ["unshare", "--net", "--map-root-user", sys.executable, "keeper.txt", SABOT, "run"]
+    command += [f"--test-command={sys.executable} -S check.txt", "--operator=boolean"]
+    done = subprocess.run(command, cwd=project.root, env=project.env, capture_output=True)
+    assert done.returncode == 0, done.stderr
+    statuses = [each["status"] for each in project.manifest["mutants"]]
+    assert statuses == ["killed"] + ["survived"] * (count - 1)
+    assert b"tests wait for some" in done.stderr
+    assert b"Warning" not in done.stderr

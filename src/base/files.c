@@ -160,3 +160,11 @@ bool tree_remove(const char *path)
     }
     return rmdir(path) == 0;
 }
+
+bool file_read_small(const char *path, char *buffer, size_t size)
+{
+    g_auto(Descriptor) file = open(path, O_RDONLY | O_CLOEXEC);
+    ssize_t length = read(file, buffer, size - 1);
+    buffer[MAX(length, 0)] = '\0';
+    return length > 0;
+}

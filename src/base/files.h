@@ -57,3 +57,6 @@ void file_print_json(FILE *out, const void *value);
 
 /* Removes a file or a whole folder, write-protected parts too, and never follows a link. */
 bool tree_remove(const char *path);
+
+/* Reads its start as a string, with no allocation and no stat: for /proc, at every mutant. */
+bool file_read_small(const char *path, char *buffer, size_t size);

@@ -2,6 +2,7 @@
 
 #include "native/builder.h"
 #include "runner/python_env.h"
+#include "sandbox/ports.h"
 #include "sandbox/system.h"
 
 #define TICK_MICROSECONDS 100000
@@ -145,19 +146,39 @@ bool worker_place(Worker *worker, const Trial *trial, Placement *placement, GErr
     return placed;
 }
 
-bool worker_run(Worker *worker, Runner *runner, const Trial *trial, Outcome *outcome,
-                GError **error)
+typedef struct {
+    Worker *worker;
+    Runner *runner;
+    const Trial *trial;
+    GBytes *(*rewrite)(const Source *source);
+    Outcome *outcome;
+} Order;
+
+static bool edit_and_run(void *data, GError **error)
 {
-    const Mutant *mutant = trial->mutant;
-    if (!runner->type->ready(runner, error))
+    const Order *order = data;
+    const Setting *setting = &order->worker->setting;
+    const Mutant *mutant = order->trial->mutant;
+    if (!order->runner->type->ready(order->runner, error))
         return false;
     for (guint i = 0; mutant && i < mutant->edit_count; i++) {
         const Source *source = mutant->edits[i].source;
         if (mutant_edit_opens_file(mutant, i) &&
-            !edit(worker->setting.workspace, source, mutant_apply(mutant, source), error))
+            !edit(setting->workspace, source, mutant_apply(mutant, source), error))
             return false;
     }
-    return run_and_restore(worker, runner, trial, outcome, error);
+    for (guint i = 0; order->rewrite && i < setting->sources->len; i++) {
+        const Source *source = setting->sources->pdata[i];
+        if (!edit(setting->workspace, source, order->rewrite(source), error))
+            return false;
+    }
+    return run_and_restore(order->worker, order->runner, order->trial, order->outcome, error);
+}
+
+bool worker_run(Worker *worker, Runner *runner, const Trial *trial, Outcome *outcome,
+                GError **error)
+{
+    return ports_attempt(edit_and_run, &(Order){worker, runner, trial, NULL, outcome}, error);
 }
 
 bool worker_run_rewritten(Worker *worker, Runner *runner, const Trial *trial,
@@ -165,13 +186,7 @@ bool worker_run_rewritten(Worker *worker, Runner *runner, const Trial *trial,
                           GError **error)
 {
     worker->setting.moves_lines = rewrite != NULL;
-    if (!runner->type->ready(runner, error))
-        return false;
-    FOR_EACH (const Source, source, worker->setting.sources) {
-        if (rewrite && !edit(worker->setting.workspace, source, rewrite(source), error))
-            return false;
-    }
-    return run_and_restore(worker, runner, trial, outcome, error);
+    return ports_attempt(edit_and_run, &(Order){worker, runner, trial, rewrite, outcome}, error);
 }
 
 typedef struct {
@@ -203,6 +218,10 @@ bool workers_do(const GPtrArray *workers, Task task, void *data, Events *events,
     for (guint left = workers->len; left > 0;) {
         Job *job = g_async_queue_timeout_pop(finished, TICK_MICROSECONDS);
         if (!job) {
+            if (ports_watch())
+                events_say(
+                    events, EVENT_NOTE,
+                    "Most of this machine's network ports are in use, so tests wait for some");
             events_send(events, (Event){.kind = EVENT_TICK});
             continue;
         }

@@ -10,15 +10,6 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* Files under /proc are read for every mutant: no allocation, no stat. */
-static bool read_small(const char *path, char *buffer, size_t size)
-{
-    g_auto(Descriptor) file = open(path, O_RDONLY | O_CLOEXEC);
-    ssize_t length = read(file, buffer, size - 1);
-    buffer[MAX(length, 0)] = '\0';
-    return length > 0;
-}
-
 static gint64 number_in(const char *text, guint field)
 {
     while (text && field--)
@@ -37,7 +28,7 @@ guint system_available_cores(void)
 {
     cpu_set_t allowed;
     char limit[64];
-    read_small("/sys/fs/cgroup/cpu.max", limit, sizeof limit);
+    file_read_small("/sys/fs/cgroup/cpu.max", limit, sizeof limit);
     return system_cores_within(limit, sched_getaffinity(0, sizeof allowed, &allowed) == 0
                                           ? (guint)CPU_COUNT(&allowed)
                                           : g_get_num_processors());
@@ -46,11 +37,11 @@ guint system_available_cores(void)
 gint64 system_available_memory(void)
 {
     char text[256];
-    read_small("/proc/meminfo", text, sizeof text);
+    file_read_small("/proc/meminfo", text, sizeof text);
     gint64 available = number_in(strstr(text, "MemAvailable:"), 1) * 1024;
-    read_small("/sys/fs/cgroup/memory.max", text, sizeof text);
+    file_read_small("/sys/fs/cgroup/memory.max", text, sizeof text);
     gint64 limit = number_in(text, 0);
-    read_small("/sys/fs/cgroup/memory.current", text, sizeof text);
+    file_read_small("/sys/fs/cgroup/memory.current", text, sizeof text);
     return limit ? MIN(available, limit - number_in(text, 0)) : available;
 }
 
@@ -66,7 +57,7 @@ static bool read_of_thread(pid_t pid, const char *thread, const char *name, char
 {
     char path[64];
     g_snprintf(path, sizeof path, "/proc/%d/task/%s/%s", pid, thread, name);
-    return read_small(path, buffer, size);
+    return file_read_small(path, buffer, size);
 }
 
 void system_list_children(pid_t parent, GArray *children)
@@ -87,7 +78,7 @@ static bool read_of_process(pid_t pid, const char *name, char *buffer, size_t si
 {
     char path[64];
     g_snprintf(path, sizeof path, "/proc/%d/%s", pid, name);
-    return read_small(path, buffer, size);
+    return file_read_small(path, buffer, size);
 }
 
 bool system_sample(pid_t pid, ProcessSample *sample)

@@ -48,6 +48,12 @@ typedef struct {
 /* Appends one for each of its threads, where the system tells. */
 void system_list_thread_times(pid_t pid, GArray *times);
 
+/* Of TCP: the ports that are handed out on request; the sockets, closed ones that linger included;
+ * and, slowly, how many of those ports they have. Each is 0 where the system does not tell. */
+int system_count_ports(void);
+int system_count_sockets(void);
+int system_count_ports_in_use(void);
+
 /* Whether a program defines or imports a function of that name in C. */
 bool system_has_symbol(GBytes *binary, const char *name);
 

@@ -52,6 +52,21 @@ void system_list_thread_times([[maybe_unused]] pid_t pid, [[maybe_unused]] GArra
 {
 }
 
+int system_count_ports(void)
+{
+    return 0;
+}
+
+int system_count_sockets(void)
+{
+    return 0;
+}
+
+int system_count_ports_in_use(void)
+{
+    return 0;
+}
+
 bool system_has_symbol(GBytes *binary, const char *name)
 {
     g_autofree char *symbol = g_strconcat("_", name, NULL);
