@@ -3,16 +3,14 @@
 #include "base/interrupt.h"
 #include "sandbox/system.h"
 
-/* Shares of the ports in use: up to which an attempt is repeated, or begun; from which it is void.
- */
+/* Shares of the ports in use, at which an attempt is repeated, is begun, and is void. */
 #define AMPLE 0.25
 #define ENOUGH 0.75
 #define SHORT 0.9
 /* By then the system has freed all that ended attempts have used. */
 #define LINGER_SECONDS 65
 #define PAUSE_MICROSECONDS 50000
-/* The slow count is repeated after this many times its own duration, or this share of new sockets.
- */
+/* The slow count is due after this many times its duration, or this share of new sockets. */
 #define RECOUNT_FACTOR 50
 #define RECOUNT_SHARE 0.1
 
