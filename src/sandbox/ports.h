@@ -1,6 +1,5 @@
-/* The system hands out a limited number of ports, and keeps each for a minute after its use. Tests
- * that run as often as they do here can use them up, and would then fail with any mutant or none.
- */
+/* The system has only so many ports, and keeps each for a minute after its use. Tests that run as
+ * often as they do here can use them up, and would then fail with any mutant or none. */
 #pragma once
 
 #include "base/base.h"
