@@ -22,11 +22,6 @@ typedef struct {
     _Atomic double time_limit; /* known once the forward pass has ended */
 } Baseline;
 
-static Runner *runner_of(const Worker *worker)
-{
-    return worker->fast ? worker->fast : worker->reference;
-}
-
 typedef enum {
     PASS_FORWARD,
     PASS_BACKWARD, /* with the harmless edit */
@@ -44,7 +39,7 @@ static bool survey(Baseline *baseline, Worker *worker, Pass pass, Outcome *outco
                    .limits.late_seconds = is_edited ? &baseline->time_limit : NULL};
     is_edited = is_edited && !baseline->project->keeps_brittle_tests;
     return worker_run_rewritten(worker,
-                                pass == PASS_REFERENCE ? worker->reference : runner_of(worker),
+                                pass == PASS_REFERENCE ? worker->reference : worker_runner(worker),
                                 &trial, is_edited ? rewrite_harmlessly : NULL, outcome, error);
 }
 
@@ -55,14 +50,14 @@ static bool run_both_passes(Worker *worker, void *data, GError **error)
         double start = seconds_now();
         bool ran = survey(baseline, worker, PASS_FORWARD, &baseline->forward, error);
         baseline->seconds = seconds_now() - start;
-        Usage used = {.seconds = baseline->seconds + runner_of(worker)->spared.seconds};
+        Usage used = {.seconds = baseline->seconds + worker_runner(worker)->spared.seconds};
         baseline->time_limit = runner_limits(baseline->project->config, used).seconds;
         if (!ran)
             return false;
     }
     if (worker->number == MIN(baseline->workers->len, 2))
         return survey(baseline, worker, PASS_BACKWARD, &baseline->backward, error);
-    return runner_of(worker)->type->ready(runner_of(worker), error);
+    return worker_runner(worker)->type->ready(worker_runner(worker), error);
 }
 
 /* The tests that failed; the unnamed one for a failure that no test accounts for. */
@@ -389,7 +384,7 @@ Suite *baseline_run(const Project *project, const GPtrArray *workers, Switches *
         suite_learn(baseline.suite, &baseline.forward, &baseline.backward);
         Usage used = baseline.forward.used;
         baseline.suite->seconds = used.seconds = plain_seconds(&baseline);
-        Usage spared = runner_of(baseline.first)->spared;
+        Usage spared = worker_runner(baseline.first)->spared;
         used.seconds += spared.seconds;
         used.memory += spared.memory;
         used.written += spared.written;

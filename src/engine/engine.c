@@ -104,9 +104,8 @@ static void describe(const Engine *engine)
     g_autofree char *tests =
         g_strdup_printf("%u test%s", suite->tests->len, plural(suite->tests->len));
     events_say(events, EVENT_NOTE, "Baseline: %s passed in %s; %s runner, %u worker%s",
-               suite->tests->len ? tests : "the tests", time,
-               (first->fast ? first->fast : first->reference)->type->name, engine->workers->len,
-               plural(engine->workers->len));
+               suite->tests->len ? tests : "the tests", time, worker_runner(first)->type->name,
+               engine->workers->len, plural(engine->workers->len));
     if (!first->setting.workspace->is_contained &&
         config_flag(engine->project->config, OPTION_CONTAIN))
         events_say(events, EVENT_WARNING,

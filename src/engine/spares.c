@@ -95,8 +95,7 @@ static bool start_and_prove(const Spares *spares, Worker *worker, GError **error
     g_auto(GStrv) left_out = suite_left_out(suite, worker->fast ? suite->reference_only : NULL);
     g_auto(Outcome) outcome = {0};
     Trial trial = {.left_out = left_out, .limits.seconds = suite->limits.seconds};
-    return court_run(spares->court, worker, worker->fast ? worker->fast : worker->reference, trial,
-                     false, &outcome, error) &&
+    return court_run(spares->court, worker, worker_runner(worker), trial, false, &outcome, error) &&
            outcome.result == RESULT_PASSED;
 }
 

@@ -7,6 +7,11 @@
 
 #define TICK_MICROSECONDS 100000
 
+Runner *worker_runner(const Worker *worker)
+{
+    return worker->fast ? worker->fast : worker->reference;
+}
+
 void worker_drop_fast_runner(Worker *worker)
 {
     if (worker->fast)

@@ -25,6 +25,9 @@ bool worker_open(Worker *worker, const Project *project, const Sandbox *sandbox,
 bool worker_start(Worker *worker, const Worker *first, const Project *project,
                   const Sandbox *sandbox, const RunnerType *fast, GError **error);
 
+/* The fast one, or else the reference. */
+Runner *worker_runner(const Worker *worker);
+
 void worker_drop_fast_runner(Worker *worker);
 void worker_close(Worker *worker);
 
