@@ -44,6 +44,15 @@ file(GLOB_RECURSE embedded_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR
      agents/jvm/*.java agents/jvm/*.gradle
      agents/*.sh agents/c/*.h agents/go/*.go agents/rust/*.rs
      agents/js/*.js agents/js/*.mjs agents/js/package.json web/*.js web/*.css web/*.html)
+if(NOT APPLE)
+  set(python_agent ${PROJECT_BINARY_DIR}/agents/python/site/sabot_agent)
+  add_library(dict_log MODULE agents/python/dict_log.c)
+  set_target_properties(dict_log PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${python_agent})
+  # Users' Pythons load it, whatever their C library.
+  target_compile_options(dict_log PRIVATE -ffreestanding -fno-sanitize=all -fno-stack-protector)
+  target_link_options(dict_log PRIVATE -nostdlib -fno-sanitize=all -s)
+  list(APPEND embedded_files $<TARGET_FILE:dict_log>)
+endif()
 embed_files(${PROJECT_BINARY_DIR}/embedded_files.c ${embedded_files})
 
 add_library(core STATIC ${core_sources} ${PROJECT_BINARY_DIR}/embedded_files.c)

@@ -1,9 +1,12 @@
 /* Language rules and agents, compiled into the binary. */
 #pragma once
 
+#include <stddef.h>
+
 typedef struct {
     const char *path; /* as in the source tree */
     const char *text;
+    size_t size; /* a library has zeros within */
 } EmbeddedFile;
 
 /* Ends with an entry whose path is NULL. */

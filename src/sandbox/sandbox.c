@@ -4,7 +4,6 @@
 #include "base/files.h"
 #include "sandbox/master.h"
 
-#include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
@@ -38,11 +37,14 @@ static bool make_folder(Sandbox *sandbox, GError **error)
 static bool unpack_agents(const Sandbox *sandbox, GError **error)
 {
     for (const EmbeddedFile *file = embedded_files; file->path; file++) {
+        if (!path_below("agents", file->path))
+            continue;
         g_autofree char *path = path_join(sandbox->folder, file->path);
-        if (path_below("agents", file->path) && !file_write(path, file->text, error))
+        g_autofree char *folder = g_path_get_dirname(path);
+        int mode = g_str_has_prefix(file->text, "#!") ? 0700 : 0666;
+        if (!folder_make(folder, error) ||
+            !file_put(path, file->text, (gssize)file->size, mode, error))
             return false;
-        if (g_str_has_prefix(file->text, "#!"))
-            chmod(path, S_IRWXU);
     }
     return true;
 }

@@ -11,8 +11,8 @@ import _pytest.fixtures
 import _pytest.python
 
 
-def package_of(function: object) -> str:
-    return str(getattr(function, "__module__", "")).partition(".")[0]
+def package_of(definition: object) -> str:
+    return str(getattr(definition, "__module__", "")).partition(".")[0]
 
 
 def remember_pytests_answers() -> None:

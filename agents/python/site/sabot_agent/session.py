@@ -28,7 +28,6 @@ from sabot_agent.imports import watch_imports
 from sabot_agent.linux import use_huge_pages
 from sabot_agent.live import LiveCode, Swap
 from sabot_agent.protocol import ShortProtocol, is_replaced
-from sabot_agent.snapshot import gather_function_dicts
 from sabot_agent.state import State
 from sabot_agent.steps import allow_any_steps
 from sabot_agent.survey import Survey
@@ -118,7 +117,6 @@ class Agent(Plain):
         zygote.forget_mutant()
         linecache.clearcache()
         allow_any_steps()
-        gather_function_dicts(self.setup["folder"])
         gc.freeze()
         self._state = self._take_state(session, for_forks=True)
         use_huge_pages()

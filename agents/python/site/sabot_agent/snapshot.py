@@ -1,4 +1,4 @@
-"""Tells which objects may have changed, by comparing their bytes with a copy.
+"""Tells which objects may have changed: by a watcher, or by comparing their bytes with a copy.
 
 To look at an object in Python's way writes to its reference count, for which a fork must copy the
 page. An object whose place in memory is not certain is left to that way.
@@ -6,13 +6,12 @@ page. An object whose place in memory is not certain is left to that way.
 
 from __future__ import annotations
 
-import gc
 import struct
-import sys
 from array import array
-from types import CellType, FunctionType
+from types import CellType
 
 from sabot_agent.linux import Reader
+from sabot_agent.watcher import Watcher
 
 WORD = struct.calcsize("P")
 # A type's flag since Python 3.13: its instances have their attributes right behind them.
@@ -21,23 +20,6 @@ INLINE_VALUES = 1 << 2
 PREHEADER, BETWEEN = 4 * WORD, 3 * WORD
 # What is read at once. Linux takes no more pieces than this.
 BATCH_BYTES, BATCH_PIECES = 1 << 16, 1024
-# About as many dictionaries as fit into the gaps that loading leaves, for each function.
-GAPS_FOR_A_FUNCTION = 4
-
-
-def gather_function_dicts(folder: str) -> None:
-    """Puts the empty ones side by side, to be read in one piece. They are most of a snapshot."""
-    own = [
-        each
-        for each in gc.get_objects()
-        if type(each) is FunctionType and each.__code__.co_filename.startswith(folder)
-    ]
-    unshared = sys.getrefcount(gather_function_dicts.__dict__)
-    empty = [each for each in own if type(each.__dict__) is dict and not each.__dict__]
-    functions = [each for each in empty if sys.getrefcount(each.__dict__) == unshared]
-    fresh: list[dict[str, object]] = [{} for _ in range(len(functions) * (GAPS_FOR_A_FUNCTION + 1))]
-    for function in functions:
-        function.__dict__ = fresh.pop()
 
 
 def _extents(holder: object, reader: Reader) -> list[range]:
@@ -116,12 +98,12 @@ class Snapshot:
 
     def __init__(self, holders: list[object], referents: dict[int, list[object]]) -> None:
         self._reader = Reader()
-        extents = [
-            (extent, holder)
-            for holder in holders
-            for extent in _place(holder, referents[id(holder)], self._reader)
-        ]
-        self.placed = {id(holder) for _, holder in extents}
+        places = {id(each): _place(each, referents[id(each)], self._reader) for each in holders}
+        placed = [each for each in holders if places[id(each)]]
+        self.placed = set(map(id, placed))
+        self._watcher = Watcher([each for each in placed if type(each) is dict])
+        unwatched = [each for each in placed if id(each) not in self._watcher.watched]
+        extents = [(extent, each) for each in unwatched for extent in places[id(each)]]
         self._batches: list[Batch] = []
         for extent, holder in sorted(extents, key=lambda each: each[0].start):
             last = self._batches[-1] if self._batches else None
@@ -133,8 +115,8 @@ class Snapshot:
 
     def take_changed(self) -> list[object]:
         """Names each holder that has changed once, and does not watch it from then on."""
-        reader = self._reader
-        changed = {id(each): each for batch in self._batches for each in batch.take_changed(reader)}
+        found = [each for batch in self._batches for each in batch.take_changed(self._reader)]
+        changed = {id(each): each for each in found + self._watcher.take_changed()}
         new = [holder for key, holder in changed.items() if key in self.placed]
         self.placed.difference_update(changed)
         return new

@@ -17,6 +17,7 @@ from operator import is_
 from typing import Any
 from zlib import crc32
 
+from sabot_agent.answers import package_of
 from sabot_agent.snapshot import Snapshot
 from sabot_agent.steps import STEP
 
@@ -56,7 +57,7 @@ class TooLarge(Exception):
 
 def _is_inert(value: object) -> bool:
     kind = type(value)
-    return issubclass(kind, INERT) or str(kind.__module__).partition(".")[0] in INERT_PACKAGES
+    return issubclass(kind, INERT) or package_of(kind) in INERT_PACKAGES
 
 
 def _is_opaque(value: object) -> bool:
