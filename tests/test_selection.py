@@ -153,6 +153,24 @@ def test_rows_of_comments_change_nothing(project):
     assert found == [(8, "skip comment"), (16, None), (24, "coverage"), (28, None)]
 
 
+@pytest.mark.parametrize(
+    ("row", "skipped"),
+    [
+        (["skip", "", ""], []),
+        (["", "skip", ""], []),
+        (["", "skip-block", ""], []),
+        (["", "", "skip"], [5]),
+        (["skip", "skip", "skip"], [5]),
+        (["", "", "skip-block"], [5, 6]),
+        (["", "skip-file", ""], [1, 5, 6, 7]),
+    ],
+)
+def test_a_skip_comment_within_a_row(project, row, skipped):
+    comments = "".join(f"# sabot: {each}\n" if each else "# Some words.\n" for each in row)
+    project.write({"a.py": f"a = True\n{comments}if f(True):\n    b = True\nc = True\n"})
+    assert [line for line, why in reasons(project, "--operator=boolean") if why] == skipped
+
+
 def test_a_report_of_another_project(project):
     project.write({"b.py": SOURCE, "report": REPORTS["lcov"]})
     log = project.sabot("show", "mutations", "--config.coverage_files=report", status=2).stderr

@@ -32,7 +32,7 @@ static void blank_comments_in_macros(char *text)
 }
 
 /* For each comment in a row, Python's scanner reads all that follow. So they become one, but for
- * those that may speak of the code below. The tree's rows are then no lines. */
+ * the last, which may speak of the code below. The tree's rows are then no lines. */
 static void join_comments(char *text)
 {
     char *gap = NULL, *gap_end = NULL, *last_end = NULL;
@@ -40,12 +40,12 @@ static void join_comments(char *text)
         const char *first = line + strspn(line, " \t\r");
         if (first == end)
             continue;
-        bool is_plain = *first == '#' && !memmem(line, end - line, "skip", strlen("skip"));
-        if (is_plain && gap)
+        bool is_comment = *first == '#';
+        if (is_comment && gap)
             memset(gap, ' ', gap_end - gap);
-        gap = is_plain ? last_end : NULL;
+        gap = is_comment ? last_end : NULL;
         gap_end = line;
-        last_end = is_plain ? end : NULL;
+        last_end = is_comment ? end : NULL;
     }
 }
 
